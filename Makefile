@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# This file holds what every part shares. Each part keeps its own rules in a
+# build.mk beside its sources. A "## text" comment after a target is its help.
+
+VERSION := 0.1.0
+BUILD := build
+CROSS ?= powerpc64le-linux-gnu-
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+# Progress goes to standard error: standard output belongs to CMD.
+ifneq ($(V),1)
+.SILENT:
+endif
+say = printf '  %-7s %s\n' '$(1)' '$@' >&2; mkdir -p $(@D)
+
+COMMON_CFLAGS := -std=gnu11 -g -Wall -Wextra -Werror -Wshadow \
+	-Wmissing-prototypes -Wvla -ffile-prefix-map=$(CURDIR)=. \
+	-DTELEMARK_VERSION='"$(VERSION)"'
+HOST_CFLAGS := $(COMMON_CFLAGS) -O2 -D_GNU_SOURCE
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# Objects for the host, for host tests and for the guest's Linux. A part adds
+# its flags to PART_CFLAGS with a pattern-specific variable.
+$(BUILD)/host/%.o: %.c | need-host
+	$(call say,CC)
+	$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) $(CFLAGS) -fPIC -MMD -MP -c $< -o $@
+
+$(BUILD)/sanitized/%.o: %.c | need-host
+	$(call say,CC)
+	$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@
+
+$(BUILD)/ppc64le/%.o: %.c | need-cross
+	$(call say,CC)
+	$(CROSS)gcc $(HOST_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@
+
+include external/setup/build.mk core/build.mk
+include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
+include $(wildcard test/*/build.mk) test/build.mk
+-include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)
+
+.PHONY: all clean help
+all: $(BUILD)/telemark.lid ## Build the firmware image (the default)
+
+clean: ## Remove what was built; downloads stay in the cache
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	grep -hE '^[a-z-]+:.*## ' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | \
+		awk -F ':.*## ' '{ printf "  make %-12s %s\n", $$1, $$2 }'
+	printf '\n%s\n' "$$RUN_HELP"

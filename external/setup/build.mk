@@ -1,0 +1,3 @@
+.PHONY: need-host need-cross
+need-host need-cross:
+SYSROOT ?= /tmp/sysroot
