@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# $(BUILD)/guest is laid over every guest's root. A part adds a program or a
+# script to the guest's /bin by naming its file in GUEST_PROGRAMS.
+
+GUEST := $(BUILD)/guest
+GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
+	$(shell find external/guest/root -type f))
+GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
+
+$(GUEST_FILES): $(GUEST)/%: external/guest/root/%
+	$(call say,COPY)
+	cp $< $@
+
+$(GUEST)/bin/telemark-session: $(BUILD)/ppc64le/external/guest/session.o
+	$(call say,LD)
+	$(CROSS)gcc -static -s $^ -o $@
+
+# Expanded late, because parts that are read after this one add to the list.
+.SECONDEXPANSION:
+.PHONY: guest
+guest: $(GUEST_FILES) $$(GUEST_PROGRAMS)
+	for program in $(filter-out $(GUEST)/bin/%,$(GUEST_PROGRAMS)); do \
+		cp -u $$program $(GUEST)/bin || exit; \
+	done

@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The launcher, which finds all else beside itself, and the targets that call it.
+
+LAUNCHER := $(BUILD)/telemark
+LAUNCHER_SCRIPTS := $(BUILD)/setup/fetch $(BUILD)/setup/private-apt.sh
+
+$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += \
+	$$(pkg-config --cflags glib-2.0 | sed 's/-I/-isystem /g')
+
+$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c))
+	$(call say,LD)
+	$(CC) $(LDFLAGS) $^ $$(pkg-config --libs glib-2.0) -o $@
+
+$(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/%
+	$(call say,COPY)
+	cp $< $@
+
+# Everything that a boot needs.
+RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) guest need-run \
+	$(if $(value BIOS),,$(BUILD)/telemark.lid)
+
+# Each variable is the flag of the same name. Its text travels in the
+# environment, so that neither make nor the shell expands it.
+RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD TIMEOUT
+unexport $(RUN_VARIABLES)
+$(foreach v,$(RUN_VARIABLES),$(eval export RUN_$(v) := $$(value $(v))))
+RUN_FLAGS = $(foreach v,$(RUN_VARIABLES), \
+	$(if $(RUN_$(v)),--$(shell echo $(v) | tr A-Z a-z)="$$RUN_$(v)"))
+
+.PHONY: launcher run shell
+launcher: $(RUN_NEEDS) ## Build the launcher, telemark, and all that it boots
+
+run: $(RUN_NEEDS) ## Boot Linux and run CMD, or a perf demonstration
+	exec $(LAUNCHER) $(RUN_FLAGS)
+
+shell: $(RUN_NEEDS) ## Boot Linux to a prompt with perf
+	exec $(LAUNCHER) --shell $(RUN_FLAGS)
+
+define RUN_HELP
+"make run" and "make shell" take these; the first choice is the default:
+  MACHINE=powernv9|powernv10
+  CHIPS=1|2|4|8|16
+  CORES=2|N             per chip: up to 24 on powernv9, 32 on powernv10
+  THREADS=1|2|4|8       per core; 8 means big cores, and half as many
+  MEM=SIZE              such as 4G; by default enough for every chip
+  QEMU=10.0|7.2|FILE
+  KERNEL=6.12|6.12-64k|6.1|FILE
+  BIOS=FILE             another firmware, such as skiboot
+  FILES='FILE...'       put in the guest's /bin
+  CMD='COMMAND'         for "make run": its output and failure become make's
+  TIMEOUT=300|SECONDS   0 for none, the default of "make shell"
+endef
+export RUN_HELP
