@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Tests of the launcher's promises.
+
+TESTS += $(addprefix test/launcher/,refusals.sh command.sh endings.sh shell.sh)
+TEST_NEEDS += $(RUN_NEEDS)
