@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# The firmware image: everything in core/, hw/ and libfdt/.
+
+FIRMWARE_C := $(sort $(wildcard core/*.c hw/*.c libfdt/*.c))
+FIRMWARE_SOURCES := $(FIRMWARE_C) $(sort $(wildcard core/*.S hw/*.S))
+FIRMWARE_OBJECTS := $(patsubst %,$(BUILD)/firmware/%.o,$(basename $(FIRMWARE_SOURCES)))
+
+# These also run on the host, unchanged, with hw/imc-builtin.o beside them.
+IMC_SOURCES := $(wildcard hw/imc*.c libfdt/*.c) hw/xscom.c core/lock.c \
+	core/reason.c core/memory-map.c core/generation.c
+
+FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
+# The OS's floating-point and vector registers are live during a call.
+FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
+	-ffreestanding -fbuiltin -U_FORTIFY_SOURCE -fno-pie -mcpu=power9 \
+	-msoft-float -mno-altivec -mno-vsx -fstack-protector-strong \
+	-fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections \
+	-ffile-prefix-map=$(SYSROOT)=/sysroot -frandom-seed=$<
+FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto-partition=one \
+	-Wl,--gc-sections,--build-id=none,--no-warn-rwx-segments \
+	-L$(SYSROOT)/usr/lib/powerpc64le-linux-gnu
+
+# The compiler calls these behind the link-time optimiser's back.
+$(BUILD)/firmware/core/string.o $(BUILD)/firmware/core/format.o: \
+	PART_CFLAGS += -fno-lto -fno-builtin -fno-tree-loop-distribute-patterns
+
+$(BUILD)/firmware/%.o: %.c core/build.mk | need-cross
+	$(call say,CC)
+	$(CROSS)gcc $(FIRMWARE_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/firmware/core/%.o: core/%.S core/build.mk | need-cross
+	$(call say,AS)
+	$(CROSS)gcc $(FIRMWARE_CFLAGS) -Wa,-mregnames -MMD -MP -c $< -o $@
+
+$(BUILD)/firmware/telemark.lds: core/telemark.lds include/layout.h | need-cross
+	$(call say,CPP)
+	$(CROSS)gcc -E -P -undef -x c -Iinclude $< -o $@
+
+$(BUILD)/telemark.elf: $(BUILD)/firmware/telemark.lds $(FIRMWARE_OBJECTS)
+	$(call say,LD)
+	$(CROSS)gcc $(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS) -T $^ -lfdt -o $@
+
+$(BUILD)/telemark.lid: $(BUILD)/telemark.elf
+	$(call say,IMAGE)
+	$(CROSS)objcopy -O binary $< $@
+
+BUILTIN_CATALOGS := $(patsubst hw/%.dts,$(BUILD)/%.dtb,$(wildcard hw/catalogs/*.dts))
+
+# The core and thread units share a unit address, as they do in IBM's catalogs.
+$(BUILD)/catalogs/%.dtb: hw/catalogs/%.dts | need-host
+	$(call say,DTC)
+	dtc -W no-unique_unit_address -I dts -O dtb -o $@ $<
+
+$(BUILD)/%/hw/imc-builtin.o: hw/imc-builtin.S $(BUILTIN_CATALOGS) | need-host
+	$(call say,AS)
+	$(if $(filter firmware,$*),$(CROSS)gcc,$(CC)) -Wa,-I$(BUILD)/catalogs -c $< -o $@
+
+$(foreach dir,core hw libfdt,$(BUILD)/host/$(dir)/%.o $(BUILD)/sanitized/$(dir)/%.o): \
+	PART_CFLAGS += -Iinclude
+
+tidy/core/% tidy/hw/% tidy/libfdt/%: PART_CFLAGS += $(FIRMWARE_INCLUDES) \
+	--target=powerpc64le-linux-gnu
+
+LINTS += sparse
+.PHONY: sparse
+sparse: | need-lint need-cross
+	sparse -Wsparse-error -Wbitwise -Wno-decl --arch=ppc64le \
+		-D__powerpc64__ -D_CALL_ELF=2 -DTELEMARK_VERSION='""' \
+		-gcc-base-dir "$$($(CROSS)gcc -print-file-name=)" \
+		-isystem /usr/$(CROSS:%-=%)/include $(FIRMWARE_INCLUDES) $(FIRMWARE_C)

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Shared by the assembly files. */
+/* clang-format off */
+#ifndef ASSEMBLY_H
+#define ASSEMBLY_H
+
+#include "layout.h"
+#include "registers.h"
+
+#define MINIMAL_FRAME	32
+
+/* The stack protector, Debian's libraries' too, looks this far below r13. */
+#define CANARY_BELOW_R13 0x7010
+
+/* Every address in the firmware is below 2 GiB. */
+	.macro load_address reg, address
+	lis	\reg, (\address)@ha
+	addi	\reg, \reg, (\address)@l
+	.endm
+
+	.macro set_up_for_c
+	load_address r2, .TOC.
+	load_address r13, stack_canary + CANARY_BELOW_R13
+	.endm
+
+/* Leaves this thread's struct cpu in \reg. */
+	.macro find_cpu reg
+	mfspr	\reg, SPR_PIR
+	clrlsldi \reg, \reg, 64 - PIR_BITS, CPU_SIZE_SHIFT
+	addis	\reg, \reg, cpus@ha
+	addi	\reg, \reg, cpus@l
+	.endm
+
+/* We are entered big-endian, and the assembler cannot switch byte order. */
+	.macro be_word word
+	.byte	((\word) >> 24) & 0xff, ((\word) >> 16) & 0xff
+	.byte	((\word) >> 8) & 0xff, (\word) & 0xff
+	.endm
+
+	.macro be_mtspr_r12 spr
+	be_word	0x7d8003a6 | ((\spr & 0x1f) << 16) | ((\spr >> 5) << 11)
+	.endm
+
+/*
+ * Big-endian code that carries on little-endian at the next instruction, in
+ * the copy of the image at \base. Leaves the old MSR in r11, and uses r12.
+ */
+	.macro to_little_endian base
+	be_word	0x7d6000a6				/* mfmsr r11 */
+	be_word	0x616c0000 | MSR_LE			/* ori r12, r11, LE */
+	be_mtspr_r12 SPR_HSRR1
+	be_word	0x3d800000 | (\base >> 16)		/* lis r12 */
+	be_word	0x618c0000 | (.Lswitched\@ - image_start) /* ori r12, r12 */
+	be_mtspr_r12 SPR_HSRR0
+	be_word	0x4c000224				/* hrfid */
+.Lswitched\@:
+	.endm
+
+#endif

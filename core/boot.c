@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* The boot sequence, run by the thread that won the election at reset. */
+#include "cpu.h"
+#include "elf-payload.h"
+#include "entry.h"
+#include "imc-generation.h"
+#include "imc.h"
+#include "log.h"
+#include "memory-map.h"
+#include "opal.h"
+#include "os-tree.h"
+#include "platform.h"
+#include "processor.h"
+
+#define BOOT_TREE_MAX_SIZE (4 * MIB)
+
+/* Linux's largest page: it cannot use what shares one with us. */
+#define OS_PAGE_SIZE (64 * KIB)
+
+static void learn_machine(const void *tree, uint32_t pvr)
+{
+	struct reason why;
+
+	if (!generation_find(pvr))
+		fatal("unknown processor: PVR 0x%08x", pvr);
+	if (!tree_check(tree, BOOT_TREE_MAX_SIZE, &why) ||
+	    !topology_read(tree, pvr, &why) || !memory_read(tree, &why))
+		fatal("device tree: %s", why.text);
+	if (!cpu_find(processor_id()))
+		fatal("device tree: the running thread, PIR 0x%x, is not listed",
+		      processor_id());
+	if (!memory_is_os_ram(0, REQUIRED_RAM))
+		fatal("device tree: the first GiB is not all RAM");
+}
+
+static uint64_t find_payload(void)
+{
+	struct reason why;
+	uint64_t offset;
+
+	if (!elf_find_entry(real_pointer(PAYLOAD_BASE), PAYLOAD_MAX_SIZE,
+			    &offset, &why))
+		fatal("payload: %s", why.text);
+	return PAYLOAD_BASE + offset;
+}
+
+/* Returns how much we keep. kexec spares only this one range of ours. */
+static uint64_t keep_firmware_memory(void)
+{
+	uint64_t end = cpu_make_stacks((uint64_t)boot_stack_top);
+	uint64_t size = ALIGN_UP(end, OS_PAGE_SIZE) - FIRMWARE_BASE;
+
+	if (size > FIRMWARE_MAX_SIZE ||
+	    !memory_reserve("firmware", FIRMWARE_BASE, size))
+		fatal("no room for 0x%lx bytes of firmware", size);
+	return size;
+}
+
+static struct imc_catalog *start_imc(uint32_t pvr)
+{
+	struct imc_catalog *catalog = real_pointer(SCRATCH_BASE);
+	const void *builtin;
+	struct reason why;
+
+	if (!imc_init(pvr))
+		fatal("imc: no data for PVR 0x%08x", pvr);
+	builtin = imc_generation_find(pvr)->builtin_catalog;
+	if (!imc_catalog_parse(catalog, builtin, fdt_totalsize(builtin), &why))
+		fatal("imc: built-in catalog: %s", why.text);
+	imc_catalog_prune(catalog, pvr);
+	return catalog;
+}
+
+static void write_os_tree(const struct os_tree_facts *facts)
+{
+	struct reason why;
+
+	if (!os_tree_write(real_pointer(OS_TREE_BASE), OS_TREE_MAX_SIZE, facts,
+			   &why))
+		fatal("the OS's device tree: %s", why.text);
+}
+
+USED_BY_ASSEMBLY void boot(const void *tree)
+{
+	struct os_tree_facts facts = { .boot_tree = tree,
+				       .opal_entry = (uint64_t)opal_entry };
+	uint32_t pvr = processor_version();
+	uint64_t payload;
+
+	platform_init_devices();
+	log_info("Telemark " TELEMARK_VERSION);
+	learn_machine(tree, pvr);
+	payload = find_payload();
+	facts.opal_size = keep_firmware_memory();
+	opal_init();
+	facts.catalog = start_imc(pvr);
+	cpu_gather_threads();
+	facts.boot_pir = cpu_first()->pir;
+	write_os_tree(&facts);
+
+	log_info("entering the payload at 0x%lx", payload);
+	log_to_console(false);
+	cpu_boot_os(cpu_find(facts.boot_pir), payload, OS_TREE_BASE);
+}

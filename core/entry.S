@@ -1,0 +1,231 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * The ways into and out of the firmware: reset, an exception during boot, an
+ * OPAL call, and the jump to the OS.
+ */
+#include "assembly.h"
+#include "opal-api.h"
+
+#define EPAPR_MAGIC	0x65504150
+#define LONG_SLEEP	0x7fff0000
+
+	.abiversion 2
+	.section .text.head, "ax"
+	.globl	image_start
+image_start:
+
+/* Every thread starts here at once, with the device tree in r3. */
+	.org	0x10
+	to_little_endian 0
+	b	reset
+
+/*
+ * The vectors are ours until the OS replaces them. Read in the wrong byte
+ * order, the first word is a branch over the second; in the right one it is a
+ * trap that never fires.
+ */
+	.org	0x100
+	.rept	(0x1000 - 0x100) / 0x20
+	tdi	0, r0, 0x48
+	bl	exception
+	be_word	0x48000001 | (exception_big_endian - .)		/* bl */
+	.balign	0x20
+	.endr
+
+exception_big_endian:
+	to_little_endian 0
+exception:
+	mflr	r3
+	clrrdi	r3, r3, 5
+	mfspr	r4, SPR_SRR0
+	load_address r1, boot_stack_top - MINIMAL_FRAME
+	set_up_for_c
+	load_address r12, boot_exception
+	mtctr	r12
+	bctrl
+
+/* In the loaded image, so that a machine reset sets them back. */
+elected:
+	.long	0
+	.globl	threads_released
+threads_released:
+	.long	0
+
+	.macro copy_or_clear to, end, copy
+	load_address r4, \to
+	load_address r5, \end
+1:	.irp	offset, 0, 8, 16, 24, 32, 40, 48, 56
+	.if	\copy
+	ld	r0, \offset(r6)
+	.endif
+	std	r0, \offset(r4)
+	.endr
+	addi	r6, r6, 64
+	addi	r4, r4, 64
+	cmpld	r4, r5
+	blt	1b
+	.endm
+
+/* Runs in the loaded image, where a label's address is its offset. */
+reset:
+	li	r4, elected - image_start
+1:	lwarx	r5, 0, r4
+	cmpwi	r5, 0
+	bne	wait_for_release
+	stwcx.	r4, 0, r4
+	bne	1b
+
+	li	r6, 0
+	copy_or_clear image_start, image_end, 1
+	li	r0, 0
+	copy_or_clear image_end, bss_end, 0
+	sync
+	isync
+
+	/* Debian's liblzma uses vector instructions. */
+	mfmsr	r4
+	oris	r4, r4, (MSR_VEC | MSR_VSX) >> 16
+	ori	r4, r4, MSR_FP | MSR_ME
+	mtspr	SPR_HSRR1, r4
+
+	load_address r1, boot_stack_top - MINIMAL_FRAME
+	std	r0, 0(r1)
+	set_up_for_c
+	mfspr	r4, SPR_TB
+	rotldi	r5, r4, 29
+	mulld	r4, r4, r5
+	std	r4, -CANARY_BELOW_R13(r13)
+	load_address r12, boot
+	mtspr	SPR_HSRR0, r12
+	hrfid
+
+	.macro sleep
+	lis	r4, LONG_SLEEP >> 16
+	mtspr	SPR_DEC, r4
+	mtspr	SPR_HDEC, r4
+	li	r4, 0
+	mtspr	SPR_PSSCR, r4
+	stop
+	.endm
+
+/* The other threads sleep until the elected one has made them a stack. */
+wait_for_release:
+	lis	r4, DOORBELL_SERVER >> 16
+	msgclr	r4
+	sync
+	lwz	r4, threads_released - image_start(0)
+	cmpwi	r4, 0
+	bne	1f
+	sleep
+	b	wait_for_release
+1:	isync
+	load_address r12, report_in
+	mtctr	r12
+	bctr
+
+report_in:
+	mfspr	r4, SPR_PIR
+	cmpldi	r4, PIR_LIMIT
+	bge	unlisted
+	find_cpu r3
+	ld	r1, CPU_STACK(r3)
+	cmpdi	r1, 0
+	beq	unlisted
+	li	r0, 0
+	stdu	r0, -MINIMAL_FRAME(r1)
+	set_up_for_c
+	bl	cpu_park
+	nop
+
+unlisted:
+	lis	r4, DOORBELL_SERVER >> 16
+	msgclr	r4
+	sleep
+	b	unlisted
+
+/*
+ * An OPAL call: big-endian, real mode, interrupts off. The token is in r0 and
+ * the arguments in r3 to r10. Each call takes the next stack of its thread, so
+ * that a call from a machine check leaves the one it interrupted intact.
+ */
+#define SAVED_R1	(MINIMAL_FRAME + 0)
+#define SAVED_R13	(MINIMAL_FRAME + 8)
+#define SAVED_R31	(MINIMAL_FRAME + 16)
+#define SAVED_LR	(MINIMAL_FRAME + 24)
+#define SAVED_MSR	(MINIMAL_FRAME + 32)
+#define CALL_FRAME	(MINIMAL_FRAME + 48)
+
+	.balign	64
+	.globl	opal_entry
+opal_entry:
+	to_little_endian FIRMWARE_BASE
+	cmpldi	r0, OPAL_TOKEN_LIMIT
+	bge-	unknown_token
+
+	find_cpu r12
+	ld	r2, CPU_STACK(r12)
+	mtctr	r0
+	ld	r0, CPU_STACK_FLOOR(r12)
+	cmpld	r2, r0
+	beq-	out_of_stacks
+	addi	r2, r2, -CALL_STACK_SIZE
+	std	r2, CPU_STACK(r12)
+
+	std	r1, CALL_STACK_SIZE - CALL_FRAME + SAVED_R1(r2)
+	addi	r1, r2, CALL_STACK_SIZE - CALL_FRAME
+	mflr	r0
+	std	r0, SAVED_LR(r1)
+	std	r11, SAVED_MSR(r1)
+	std	r13, SAVED_R13(r1)
+	std	r31, SAVED_R31(r1)
+	mr	r31, r12
+	set_up_for_c
+
+	mfctr	r12
+	sldi	r12, r12, 3
+	addis	r12, r12, opal_handlers@ha
+	ld	r12, opal_handlers@l(r12)
+	mtctr	r12
+	bctrl
+
+	ld	r0, SAVED_LR(r1)
+	ld	r11, SAVED_MSR(r1)
+	ld	r13, SAVED_R13(r1)
+	mr	r12, r31
+	ld	r31, SAVED_R31(r1)
+	addi	r2, r1, CALL_FRAME
+	ld	r1, SAVED_R1(r1)
+	std	r2, CPU_STACK(r12)
+return_to_caller:
+	mtspr	SPR_HSRR0, r0
+	mtspr	SPR_HSRR1, r11
+	hrfid
+
+unknown_token:
+	li	r3, OPAL_PARAMETER
+	mflr	r0
+	b	return_to_caller
+
+out_of_stacks:
+	li	r3, OPAL_RESOURCE
+	mflr	r0
+	b	return_to_caller
+
+/* void enter_os(uint64_t argument, uint64_t address), big-endian. */
+	.globl	enter_os
+	.type	enter_os, @function
+enter_os:
+	mtspr	SPR_HSRR0, r4
+	lis	r4, (MSR_64_BIT_HYPERVISOR >> 48) - 0x10000
+	sldi	r4, r4, 32
+	mtspr	SPR_HSRR1, r4
+	li	r4, 0
+	li	r5, 0
+	load_address r6, EPAPR_MAGIC
+	li	r7, 0
+	load_address r8, image_start
+	load_address r9, opal_entry
+	hrfid
+	.size	enter_os, . - enter_os
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* The end of the road: a machine that cannot boot, or a bug of our own. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "entry.h"
+#include "log.h"
+#include "platform.h"
+#include "processor.h"
+
+/* Set at reset, before any C runs. */
+USED_BY_ASSEMBLY uint64_t stack_canary;
+
+/* Unprotected, as it is where a failed check ends up. */
+__attribute__((no_stack_protector)) void fatal(const char *format, ...)
+{
+	struct reason why;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(why.text, sizeof(why.text), format, args);
+	va_end(args);
+
+	log_to_console(true);
+	log_error("fatal: %s", why.text);
+	platform_power_off();
+	for (;;) {
+		doorbell_clear();
+		processor_sleep(INT32_MAX);
+	}
+}
+
+USED_BY_ASSEMBLY void boot_exception(uint64_t vector, uint64_t address)
+{
+	fatal("exception 0x%lx on PIR 0x%x with no OS to handle it (SRR0 0x%lx)",
+	      vector, processor_id(), address);
+}
+
+noreturn void __stack_chk_fail(void);
+
+USED_BY_ASSEMBLY void __stack_chk_fail(void)
+{
+	fatal("stack overwritten, in the function at 0x%lx",
+	      (uint64_t)__builtin_return_address(0));
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* /ibm,opal: how to call us, and what we offer. */
+#include "os-tree.h"
+
+#include "layout.h"
+#include "log.h"
+
+/* How often Linux polls us. It is all that delivers console input. */
+#define HEARTBEAT_MS 20
+
+#define MESSAGE_SIZE	   72
+#define ASYNC_TOKENS	   8
+#define NUMA_LEVEL_OF_CHIP 4
+
+/*
+ * stop0, with the ESL and EC bits that let offline CPUs sleep too. It loses
+ * no SCOM contents and keeps the timebase, so no call of ours is involved.
+ */
+#define STOP0_PSSCR	   0x300330
+#define STOP0_PSSCR_MASK   0x3003ff
+#define STOP0_IS_FAST	   0x00100000
+#define STOP0_LATENCY_NS   1000
+#define STOP0_RESIDENCY_NS 10000
+
+static void write_console(struct tree_writer *out)
+{
+	tree_begin_node(out, "consoles");
+	tree_put_cell_counts(out, 1, 0);
+	tree_begin_node(out, "serial@0");
+	tree_put_string(out, "compatible", "ibm,opal-console-raw");
+	tree_put_u32(out, "reg", 0);
+	tree_end_node(out);
+	tree_end_node(out);
+}
+
+static void write_idle_state(struct tree_writer *out)
+{
+	tree_begin_node(out, "power-mgt");
+	tree_put_string(out, "ibm,cpu-idle-state-names", "stop0");
+	tree_put_u32(out, "ibm,cpu-idle-state-flags", STOP0_IS_FAST);
+	tree_put_u32(out, "ibm,cpu-idle-state-latencies-ns", STOP0_LATENCY_NS);
+	tree_put_u32(out, "ibm,cpu-idle-state-residency-ns",
+		     STOP0_RESIDENCY_NS);
+	tree_put_u64(out, "ibm,cpu-idle-state-psscr", STOP0_PSSCR);
+	tree_put_u64(out, "ibm,cpu-idle-state-psscr-mask", STOP0_PSSCR_MASK);
+	tree_end_node(out);
+}
+
+static void write_firmware(struct tree_writer *out)
+{
+	tree_begin_node(out, "firmware");
+	tree_put_string(out, "compatible", "ibm,opal-firmware");
+	tree_put_string(out, "version", "telemark-" TELEMARK_VERSION);
+	tree_begin_node(out, "exports");
+	imc_publish_exports(out);
+	tree_end_node(out);
+	tree_end_node(out);
+}
+
+void os_tree_write_opal(struct tree_writer *out,
+			const struct os_tree_facts *facts)
+{
+	tree_begin_node(out, "ibm,opal");
+	tree_put_string(out, "compatible", "ibm,opal-v3");
+	tree_put_u64(out, "opal-base-address", FIRMWARE_BASE);
+	tree_put_u64(out, "opal-entry-address", facts->opal_entry);
+	tree_put_u64(out, "opal-runtime-size", facts->opal_size);
+	tree_put_u64(out, "ibm,opal-memcons", log_descriptor());
+	tree_put_u32(out, "ibm,heartbeat-ms", HEARTBEAT_MS);
+	tree_put_u32(out, "ibm,associativity-reference-points",
+		     NUMA_LEVEL_OF_CHIP);
+
+	/* We have no messages or sensors, but Linux complains without these. */
+	tree_put_u32(out, "opal-msg-size", MESSAGE_SIZE);
+	tree_put_u32(out, "opal-msg-async-num", ASYNC_TOKENS);
+	tree_begin_node(out, "sensors");
+	tree_end_node(out);
+
+	write_console(out);
+	write_idle_state(out);
+	write_firmware(out);
+	tree_end_node(out);
+}

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* Writes the OS's device tree: the boot tree, amended, with our nodes added. */
+#include "os-tree.h"
+
+#include "byte-order.h"
+#include "memory-map.h"
+
+#define PHANDLE_LIMIT (FDT_MAX_PHANDLE - IMC_LIST_LIMIT)
+
+void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id)
+{
+	/* Four levels, of which ibm,associativity-reference-points picks the
+	 * last. */
+	be32 domains[5] = { [0] = to_be32(4), [4] = to_be32(chip_id) };
+
+	tree_put(out, "ibm,associativity", domains, sizeof(domains));
+}
+
+static void copy_properties(struct tree_writer *out, const void *tree, int node,
+			    int depth)
+{
+	uint32_t chip_id;
+
+	if (tree_is_compatible(tree, node, "ns16550")) {
+		/* The UART is ours. Linux's own driver for it would crash. */
+		tree_copy_properties(out, tree, node,
+				     (const char *const[]){ "status", NULL });
+		tree_put_string(out, "status", "reserved");
+	} else if (!depth && tree_has_device_type(tree, node, "memory") &&
+		   tree_get_u32(tree, node, "ibm,chip-id", &chip_id)) {
+		tree_copy_properties(
+			out, tree, node,
+			(const char *const[]){ "ibm,associativity", NULL });
+		os_tree_put_numa_node(out, chip_id);
+	} else {
+		tree_copy_properties(out, tree, node, NULL);
+	}
+}
+
+/* Without recursion, so that the stack has a bound that the build can check. */
+static void copy_subtree(struct tree_writer *out, const void *tree, int node)
+{
+	int depth = 0, open = 0;
+
+	do {
+		for (; open > depth; open--)
+			tree_end_node(out);
+		/*
+		 * Linux would drive an I2C bus through calls that we lack. What
+		 * is deeper than the open nodes lies inside such a bus.
+		 */
+		if (depth == open &&
+		    !tree_is_compatible(tree, node, "ibm,opal-i2c")) {
+			tree_begin_node(out, fdt_get_name(tree, node, NULL));
+			copy_properties(out, tree, node, depth);
+			open++;
+		}
+		node = fdt_next_node(tree, node, &depth);
+	} while (node >= 0 && depth > 0);
+
+	while (open--)
+		tree_end_node(out);
+}
+
+static void copy_children(struct tree_writer *out, const void *tree, int parent)
+{
+	int node;
+
+	fdt_for_each_subnode(node, tree, parent)
+		copy_subtree(out, tree, node);
+}
+
+/* For a payload that reads only the header. Linux reads /reserved-memory too.
+ */
+static void write_reserve_map(struct tree_writer *out, const void *tree)
+{
+	const struct reservation *kept;
+	int count = fdt_num_mem_rsv(tree);
+	uint64_t start, size;
+
+	for (int i = 0; i < count && !fdt_get_mem_rsv(tree, i, &start, &size);
+	     i++)
+		tree_reserve(out, start, size);
+	for (unsigned int i = 0; (kept = memory_reservation(i)); i++)
+		tree_reserve(out, kept->start, kept->size);
+}
+
+/* kexec rebuilds the reserve map, but passes these nodes on. */
+static void write_reserved_memory(struct tree_writer *out, const void *tree,
+				  int inherited)
+{
+	const struct reservation *kept;
+
+	tree_begin_node(out, "reserved-memory");
+	tree_put_cell_counts(out, 2, 2);
+	tree_put(out, "ranges", "", 0);
+	for (unsigned int i = 0; (kept = memory_reservation(i)); i++) {
+		tree_begin_nodef(out, "%s@%lx", kept->name, kept->start);
+		tree_put_range(out, "reg", kept->start, kept->size);
+		tree_end_node(out);
+	}
+	if (inherited)
+		copy_children(out, tree, inherited);
+	tree_end_node(out);
+}
+
+/* Linux insists on a controller. hw/interrupts.c has its calls. */
+static void write_interrupt_controller(struct tree_writer *out)
+{
+	tree_begin_node(out, "interrupt-controller");
+	tree_put_string(out, "compatible", "ibm,opal-intc");
+	tree_end_node(out);
+}
+
+static bool is_ours_to_write(const char *name)
+{
+	return !strcmp(name, "ibm,opal") || !strcmp(name, "imc-counters") ||
+	       !strcmp(name, "interrupt-controller");
+}
+
+bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
+		   struct reason *why)
+{
+	const void *tree = facts->boot_tree;
+	int node, cpus = fdt_subnode_offset(tree, 0, "cpus"), reserved = 0;
+	struct tree_writer out;
+	uint32_t last_phandle;
+
+	if (fdt_find_max_phandle(tree, &last_phandle) ||
+	    last_phandle > PHANDLE_LIMIT)
+		return refuse(why, "the boot tree leaves no phandles free");
+
+	tree_start(&out, buffer, size);
+	write_reserve_map(&out, tree);
+	tree_begin_root(&out);
+	tree_copy_properties(&out, tree, 0, NULL);
+
+	fdt_for_each_subnode(node, tree, 0) {
+		const char *name = fdt_get_name(tree, node, NULL);
+
+		if (node == cpus)
+			os_tree_write_cpus(&out, tree, node);
+		else if (!strcmp(name, "reserved-memory"))
+			reserved = node;
+		else if (!is_ours_to_write(name))
+			copy_subtree(&out, tree, node);
+	}
+	write_reserved_memory(&out, tree, reserved);
+	write_interrupt_controller(&out);
+	os_tree_write_opal(&out, facts);
+	imc_catalog_publish(facts->catalog, &out, last_phandle + 1);
+
+	if (!tree_finish(&out, why))
+		return false;
+	fdt_set_boot_cpuid_phys(buffer, facts->boot_pir);
+	return true;
+}

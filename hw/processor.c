@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* processor.h, in POWER instructions. Link-time optimisation inlines them. */
+#include "processor.h"
+
+#include "bits.h"
+#include "registers.h"
+
+#define HID0_LITTLE_ENDIAN_INTERRUPTS IBM_BIT(4)
+
+#define read_spr(spr)                       \
+	({                                  \
+		uint64_t value_;            \
+		asm volatile("mfspr %0,%1"  \
+			     : "=r"(value_) \
+			     : "i"(spr)     \
+			     : "memory");   \
+		value_;                     \
+	})
+
+#define write_spr(spr, value)                           \
+	asm volatile("mtspr %0,%1"                      \
+		     :                                  \
+		     : "i"(spr), "r"((uint64_t)(value)) \
+		     : "memory")
+
+#define load_device(instruction, address)                    \
+	({                                                   \
+		uint64_t value_;                             \
+		asm volatile("sync; " instruction " %0,0,%1" \
+			     : "=r"(value_)                  \
+			     : "r"(address)                  \
+			     : "memory");                    \
+		value_;                                      \
+	})
+
+#define store_device(instruction, address, value)    \
+	asm volatile("sync; " instruction " %0,0,%1" \
+		     :                               \
+		     : "r"(value), "r"(address)      \
+		     : "memory")
+
+uint32_t processor_version(void)
+{
+	return read_spr(SPR_PVR);
+}
+
+/* Not volatile: it never changes, so one read may serve a whole call. */
+uint32_t processor_id(void)
+{
+	uint64_t pir;
+
+	asm("mfspr %0,%1" : "=r"(pir) : "i"(SPR_PIR));
+	return pir;
+}
+
+uint64_t timebase(void)
+{
+	return read_spr(SPR_TB);
+}
+
+uint64_t hmer_read(void)
+{
+	return read_spr(SPR_HMER);
+}
+
+/* A write is ANDed into the register, where other events live too. */
+void hmer_clear(uint64_t bits)
+{
+	write_spr(SPR_HMER, ~bits);
+}
+
+uint8_t mmio_read8(uint64_t address)
+{
+	return load_device("lbzcix", address);
+}
+
+uint32_t mmio_read32(uint64_t address)
+{
+	return __builtin_bswap32(load_device("lwzcix", address));
+}
+
+uint64_t mmio_read64(uint64_t address)
+{
+	return __builtin_bswap64(load_device("ldcix", address));
+}
+
+void mmio_write8(uint64_t address, uint8_t value)
+{
+	store_device("stbcix", address, value);
+}
+
+void mmio_write64(uint64_t address, uint64_t value)
+{
+	store_device("stdcix", address, __builtin_bswap64(value));
+}
+
+/* We run in real mode. */
+void *real_pointer(uint64_t address)
+{
+	return (void *)address;
+}
+
+/* Low thread priority, then back to medium. */
+void processor_relax(void)
+{
+	asm volatile("or 1,1,1; or 2,2,2" : : : "memory");
+}
+
+/* With PSSCR 0, any pending interrupt resumes at the next instruction. */
+void processor_sleep(uint32_t ticks)
+{
+	write_spr(SPR_DEC, ticks);
+	write_spr(SPR_HDEC, INT32_MAX);
+	write_spr(SPR_PSSCR, 0);
+	asm volatile("stop" : : : "memory");
+}
+
+void doorbell_clear(void)
+{
+	asm volatile("msgclr %0; sync" : : "r"(DOORBELL_SERVER) : "memory");
+}
+
+void doorbell_ring(uint32_t pir)
+{
+	asm volatile("sync; msgsnd %0"
+		     :
+		     : "r"(DOORBELL_SERVER | pir)
+		     : "memory");
+}
+
+void processor_set_interrupt_order(bool little_endian)
+{
+	uint64_t hid0 = read_spr(SPR_HID0) & ~HID0_LITTLE_ENDIAN_INTERRUPTS;
+
+	asm volatile("sync" : : : "memory");
+	write_spr(SPR_HID0,
+		  little_endian ? hid0 | HID0_LITTLE_ENDIAN_INTERRUPTS : hid0);
+	asm volatile("isync" : : : "memory");
+}

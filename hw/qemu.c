@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* The platform: QEMU's powernv9 and powernv10 machines. */
+#include "platform.h"
+
+#include "ipmi.h"
+#include "log.h"
+#include "lpc.h"
+#include "opal.h"
+
+#define LPC_BASE  0x0006030000000000
+#define UART_PORT 0x3f8
+#define RTC_PORT  0x70
+#define IPMI_PORT 0xe4
+
+#define NETFN_CHASSIS	   0x00
+#define CHASSIS_CONTROL	   0x02
+#define CHASSIS_POWER_OFF  0
+#define CHASSIS_HARD_RESET 3 /* QEMU has no power cycle */
+
+void platform_init_devices(void)
+{
+	lpc_init(LPC_BASE);
+	uart_init(UART_PORT);
+	rtc_init(RTC_PORT);
+	ipmi_init(IPMI_PORT);
+}
+
+static int64_t control_chassis(uint8_t action, const char *name)
+{
+	struct ipmi_data data = { .size = 1, .bytes = { action } };
+	struct reason why;
+
+	if (ipmi_request(NETFN_CHASSIS, CHASSIS_CONTROL, &data, &why))
+		return OPAL_SUCCESS;
+	log_error("cannot %s: %s", name, why.text);
+	return OPAL_HARDWARE;
+}
+
+int64_t platform_power_off(void)
+{
+	return control_chassis(CHASSIS_POWER_OFF, "power off");
+}
+
+int64_t platform_reboot(void)
+{
+	return control_chassis(CHASSIS_HARD_RESET, "reboot");
+}
+
+/* QEMU has no nest MMU. Linux warns about any other way of saying so. */
+static int64_t opal_nmmu_set_ptcr(void)
+{
+	return OPAL_UNSUPPORTED;
+}
+OPAL_CALL(OPAL_NMMU_SET_PTCR, opal_nmmu_set_ptcr);

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/*
+ * XSCOM: a chip's registers, mapped into memory. An access is a load or store;
+ * its outcome arrives later in the issuing thread's HMER. One lock covers all
+ * chips, because the hardware can mix up the replies to concurrent accesses.
+ */
+#include "xscom.h"
+
+#include "bits.h"
+#include "byte-order.h"
+#include "deadline.h"
+#include "lock.h"
+#include "memory-map.h"
+#include "opal.h"
+
+#define HMER_XSCOM_FAIL IBM_BIT(8)
+#define HMER_XSCOM_DONE IBM_BIT(9)
+#define HMER_XSCOM_CODE IBM_BITS(21, 23)
+
+#define XSCOM_INDIRECT IBM_BIT(0)
+
+/* Writing 0 to these resets the engine: the first on the issuing chip. */
+#define RECEIVED_STATUS 0x90018
+#define ERROR_LOG	0x90012
+#define ERROR_STATUS	0x90013
+
+#define REPLY_DEADLINE	       MSECS(10)
+#define BUSY_RETRIES	       3000
+#define BUSY_RETRIES_PER_RESET 1000
+#define BUSY_PAUSE	       MSECS(10)
+
+/* POWER9 can refuse these core registers as a bad address, by mistake. */
+#define ERRATUM_FIRST_CHIPLET 0x20
+#define ERRATUM_LAST_CHIPLET  0x37
+#define ERRATUM_FIRST_OFFSET  0x010a00
+#define ERRATUM_LAST_OFFSET   0x010abf
+#define ERRATUM_CURE	      0x20010800
+#define ERRATUM_RETRIES	      10
+
+/* Indexed by HMER's code. The last is ours: no reply at all. */
+static const struct {
+	int8_t result;
+	const char *name;
+} failures[] = {
+	{ OPAL_HARDWARE, "failed" },
+	{ OPAL_BUSY, "engine busy" },
+	{ OPAL_WRONG_STATE, "chiplet offline" },
+	{ OPAL_XSCOM_PARTIAL_GOOD, "chiplet not configured" },
+	{ OPAL_XSCOM_ADDR_ERROR, "bad address" },
+	{ OPAL_XSCOM_CLOCK_ERROR, "clock error" },
+	{ OPAL_XSCOM_PARITY_ERROR, "parity error" },
+	{ OPAL_XSCOM_TIMEOUT, "bus timeout" },
+	{ OPAL_TIMEOUT, "no reply" },
+};
+
+static struct lock xscom_lock;
+
+const char *xscom_error_name(int64_t result)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
+		if (failures[i].result == result)
+			return failures[i].name;
+	return "no error";
+}
+
+static SLOW_PATH bool reply_comes_late(void)
+{
+	return wait_until(hmer_read() & HMER_XSCOM_DONE, REPLY_DEADLINE);
+}
+
+/* One access. It reads into @read_into, or without that writes @value. */
+static inline int64_t attempt(const struct chip *chip, uint32_t reg,
+			      uint64_t *read_into, uint64_t value)
+{
+	uint64_t address = chip->xscom_base + ((uint64_t)reg << 3);
+	uint64_t hmer;
+
+	hmer_clear(HMER_XSCOM_FAIL | HMER_XSCOM_DONE | HMER_XSCOM_CODE);
+	if (read_into)
+		value = mmio_read64(address);
+	else
+		mmio_write64(address, value);
+
+	if (unlikely(!(hmer_read() & HMER_XSCOM_DONE)) && !reply_comes_late())
+		return OPAL_TIMEOUT;
+	/* Read again: the code can lag behind DONE. */
+	hmer = hmer_read();
+	if (unlikely(hmer & HMER_XSCOM_FAIL))
+		return failures[FIELD_GET(HMER_XSCOM_CODE, hmer)].result;
+
+	if (read_into)
+		*read_into = value;
+	return OPAL_SUCCESS;
+}
+
+/*
+ * Without this, the access after a failed one hangs. If the reset fails too
+ * there is nothing more to try, and the next access will report it.
+ */
+static void reset_engine(const struct chip *target)
+{
+	attempt(cpu_find(processor_id())->chip, RECEIVED_STATUS, NULL, 0);
+	attempt(target, ERROR_LOG, NULL, 0);
+	attempt(target, ERROR_STATUS, NULL, 0);
+}
+
+static bool erratum_applies(const struct chip *chip, uint32_t reg)
+{
+	uint32_t chiplet = reg >> 24, offset = reg & 0xffffff;
+
+	return chip->generation->has_core_scom_erratum &&
+	       chiplet >= ERRATUM_FIRST_CHIPLET &&
+	       chiplet <= ERRATUM_LAST_CHIPLET &&
+	       offset >= ERRATUM_FIRST_OFFSET && offset <= ERRATUM_LAST_OFFSET;
+}
+
+/* Retries an access that gave @result, for as long as that can help. */
+static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg,
+				 uint64_t *read_into, uint64_t value,
+				 int64_t result)
+{
+	unsigned int busy_retries = 0, erratum_retries = 0;
+
+	while (result != OPAL_SUCCESS) {
+		if (result == OPAL_BUSY && busy_retries < BUSY_RETRIES) {
+			if (busy_retries &&
+			    busy_retries % BUSY_RETRIES_PER_RESET == 0) {
+				reset_engine(chip);
+				delay(BUSY_PAUSE);
+			}
+			busy_retries++;
+		} else if (result == OPAL_XSCOM_ADDR_ERROR &&
+			   erratum_applies(chip, reg) &&
+			   erratum_retries < ERRATUM_RETRIES) {
+			/* The cure is an access that is bound to fail. */
+			reset_engine(chip);
+			attempt(chip, ERRATUM_CURE, NULL, 0);
+			reset_engine(chip);
+			erratum_retries++;
+		} else {
+			reset_engine(chip);
+			break;
+		}
+		result = attempt(chip, reg, read_into, value);
+	}
+	return result;
+}
+
+static inline int64_t transfer(const struct chip *chip, uint32_t reg,
+			       uint64_t *read_into, uint64_t value)
+{
+	int64_t result;
+
+	lock(&xscom_lock);
+	result = attempt(chip, reg, read_into, value);
+	if (unlikely(result != OPAL_SUCCESS))
+		result = recover(chip, reg, read_into, value, result);
+	unlock(&xscom_lock);
+	return result;
+}
+
+int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value)
+{
+	return transfer(chip, reg, value, 0);
+}
+
+int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value)
+{
+	return transfer(chip, reg, NULL, value);
+}
+
+static int64_t check_target(const struct chip *chip, uint64_t reg)
+{
+	if (!chip)
+		return OPAL_PARAMETER;
+	if (reg & XSCOM_INDIRECT)
+		return OPAL_UNSUPPORTED;
+	return reg < XSCOM_REGISTER_LIMIT ? OPAL_SUCCESS : OPAL_PARAMETER;
+}
+
+int64_t opal_xscom_read(uint64_t chip_id, uint64_t reg, uint64_t address)
+{
+	const struct chip *chip = chip_find(chip_id);
+	void *out = os_buffer(address, sizeof(be64));
+	int64_t result = out ? check_target(chip, reg) : OPAL_PARAMETER;
+	uint64_t value = 0;
+
+	if (result == OPAL_SUCCESS)
+		result = xscom_read(chip, reg, &value);
+	if (result == OPAL_SUCCESS)
+		store_be(out, sizeof(be64), value);
+	return result;
+}
+OPAL_CALL(OPAL_XSCOM_READ, opal_xscom_read);
+
+int64_t opal_xscom_write(uint64_t chip_id, uint64_t reg, uint64_t value)
+{
+	const struct chip *chip = chip_find(chip_id);
+	int64_t result = check_target(chip, reg);
+
+	return result == OPAL_SUCCESS ? xscom_write(chip, reg, value) : result;
+}
+OPAL_CALL(OPAL_XSCOM_WRITE, opal_xscom_write);

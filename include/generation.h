@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* What differs between processor generations, IMC aside. */
+#ifndef GENERATION_H
+#define GENERATION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PVR_FAMILY(pvr) ((pvr) >> 16)
+#define PVR_POWER9	0x004e
+#define PVR_POWER10	0x0080
+
+struct generation {
+	const char *name;
+	uint16_t family;
+	uint32_t homer_bar; /* the SCOM that tells the OCC where HOMER is */
+	bool has_core_scom_erratum; /* see hw/xscom.c */
+};
+
+/* NULL for a processor that we do not know. */
+const struct generation *generation_find(uint32_t pvr);
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Requests to the BMC. */
+#ifndef IPMI_H
+#define IPMI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "reason.h"
+
+#define IPMI_DATA_LIMIT 32
+
+struct ipmi_data {
+	size_t size;
+	uint8_t bytes[IPMI_DATA_LIMIT];
+};
+
+void ipmi_init(uint16_t port);
+
+/* Sends @data, and replaces it with the reply's. */
+MUST_CHECK bool ipmi_request(uint8_t netfn, uint8_t command,
+			     struct ipmi_data *data, struct reason *why);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Where things lie in memory. Assembly and the linker script read this too. */
+#ifndef LAYOUT_H
+#define LAYOUT_H
+
+/* The loader's choices. */
+#define PAYLOAD_BASE	 0x20000000
+#define PAYLOAD_MAX_SIZE 0x08000000
+
+/*
+ * Linux copies itself over the loaded image, so we move above the largest
+ * initrd. Only the start of this range is kept: the image, its data and a
+ * stack for each thread that exists.
+ */
+#define FIRMWARE_BASE	  0x30000000
+#define FIRMWARE_MAX_SIZE 0x02000000
+
+/* Borrowed during boot, and the OS's afterwards. */
+#define OS_TREE_BASE	 0x32000000
+#define OS_TREE_MAX_SIZE 0x01000000
+#define SCRATCH_BASE	 0x33000000
+#define SCRATCH_SIZE	 0x09000000
+
+#define REQUIRED_RAM 0x40000000
+
+#define BOOT_STACK_SIZE 0x8000
+
+/* A call can be interrupted by a machine check, and that by a system reset. */
+#define CALL_STACK_SIZE 0x1000
+#define CALL_NESTING	3
+
+/* struct cpu and its table, for the entry code. */
+#define PIR_BITS	12
+#define PIR_LIMIT	(1 << PIR_BITS)
+#define CPU_SIZE_SHIFT	6
+#define CPU_STACK	0
+#define CPU_STACK_FLOOR 8
+
+#define OPAL_TOKEN_LIMIT 192
+
+#endif

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Which addresses are RAM, and which of those are the OS's to use. */
+#ifndef MEMORY_MAP_H
+#define MEMORY_MAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "reason.h"
+
+#define RAM_RANGE_LIMIT	  32
+#define RESERVATION_LIMIT 24
+
+struct reservation {
+	const char *name;
+	uint64_t start;
+	uint64_t size;
+};
+
+/* Forgets all RAM and reservations. */
+void memory_reset(void);
+
+MUST_CHECK bool memory_add_ram(uint64_t start, uint64_t size, uint32_t chip_id,
+			       struct reason *why);
+
+/* Keeps a range from the OS. Fails unless all of it was the OS's. */
+MUST_CHECK bool memory_reserve(const char *name, uint64_t start, uint64_t size);
+
+/*
+ * Reserves the highest free block of @size, a power of two, aligned to that
+ * size: in the chip's own RAM if it has room. Returns its address, or 0.
+ */
+uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id);
+
+/* NULL past the last one. */
+const struct reservation *memory_reservation(unsigned int index);
+
+/* Is the whole range RAM, and none of it reserved? Takes constant time. */
+bool memory_is_os_ram(uint64_t start, uint64_t size);
+
+/*
+ * Turns an address from the OS, real or in Linux's linear map, into a pointer.
+ * NULL unless the whole buffer is the OS's RAM. It may be unaligned.
+ */
+void *os_buffer(uint64_t address, uint64_t size);
+
+/* Learns the RAM from a tree that passed tree_check(). */
+MUST_CHECK bool memory_read(const void *tree, struct reason *why);
+
+#endif

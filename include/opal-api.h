@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* The OPAL ABI: the numbers that the OS and the firmware agree on. */
+#ifndef OPAL_API_H
+#define OPAL_API_H
+
+/* Results */
+#define OPAL_SUCCESS		0
+#define OPAL_PARAMETER		(-1)
+#define OPAL_BUSY		(-2)
+#define OPAL_HARDWARE		(-6)
+#define OPAL_UNSUPPORTED	(-7)
+#define OPAL_RESOURCE		(-10)
+#define OPAL_WRONG_STATE	(-14)
+#define OPAL_XSCOM_PARTIAL_GOOD (-25)
+#define OPAL_XSCOM_ADDR_ERROR	(-26)
+#define OPAL_XSCOM_CLOCK_ERROR	(-27)
+#define OPAL_XSCOM_PARITY_ERROR (-28)
+#define OPAL_XSCOM_TIMEOUT	(-29)
+#define OPAL_TIMEOUT		(-33)
+
+/* Tokens */
+#define OPAL_CONSOLE_WRITE		1
+#define OPAL_CONSOLE_READ		2
+#define OPAL_RTC_READ			3
+#define OPAL_RTC_WRITE			4
+#define OPAL_CEC_POWER_DOWN		5
+#define OPAL_CEC_REBOOT			6
+#define OPAL_POLL_EVENTS		10
+#define OPAL_CONSOLE_WRITE_BUFFER_SPACE 25
+#define OPAL_START_CPU			41
+#define OPAL_QUERY_CPU_STATUS		42
+#define OPAL_XSCOM_READ			65
+#define OPAL_XSCOM_WRITE		66
+#define OPAL_RETURN_CPU			69
+#define OPAL_REINIT_CPUS		70
+#define OPAL_CHECK_TOKEN		80
+#define OPAL_SYNC_HOST_REBOOT		87
+#define OPAL_CEC_REBOOT2		116
+#define OPAL_CONSOLE_FLUSH		117
+#define OPAL_INT_GET_XIRR		122
+#define OPAL_INT_SET_CPPR		123
+#define OPAL_INT_EOI			124
+#define OPAL_INT_SET_MFRR		125
+#define OPAL_NMMU_SET_PTCR		127
+#define OPAL_IMC_COUNTERS_INIT		149
+#define OPAL_IMC_COUNTERS_START		150
+#define OPAL_IMC_COUNTERS_STOP		151
+
+/* The IMC calls' first argument. Thread counting uses CORE. */
+#define OPAL_IMC_COUNTERS_NEST	1
+#define OPAL_IMC_COUNTERS_CORE	2
+#define OPAL_IMC_COUNTERS_TRACE 3
+
+/* OPAL_POLL_EVENTS */
+#define OPAL_EVENT_CONSOLE_INPUT 0x10
+
+/* OPAL_QUERY_CPU_STATUS */
+#define OPAL_THREAD_INACTIVE	0
+#define OPAL_THREAD_STARTED	1
+#define OPAL_THREAD_UNAVAILABLE 2
+
+/* OPAL_REINIT_CPUS */
+#define OPAL_REINIT_CPUS_HILE_BE   0x1
+#define OPAL_REINIT_CPUS_HILE_LE   0x2
+#define OPAL_REINIT_CPUS_MMU_HASH  0x4
+#define OPAL_REINIT_CPUS_MMU_RADIX 0x8
+
+/* OPAL_CEC_REBOOT2 */
+#define OPAL_REBOOT_NORMAL   0
+#define OPAL_REBOOT_FULL_IPL 2
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Declaring an OPAL call, beside its handler. */
+#ifndef OPAL_H
+#define OPAL_H
+
+#include <stdint.h>
+
+#include "layout.h"
+#include "opal-api.h"
+
+/* A handler takes up to eight uint64_t and returns an int64_t result. */
+typedef void (*opal_handler)(void);
+
+struct opal_call {
+	uint64_t token;
+	opal_handler handler;
+};
+
+/* The symbol is named after the token, so a second claim fails to link. */
+#define OPAL_CALL(token, handler) OPAL_CALL_NUMBERED(token, handler)
+#define OPAL_CALL_NUMBERED(number, function)                                   \
+	_Static_assert((number) < OPAL_TOKEN_LIMIT, "the table is too short"); \
+	const struct opal_call opal_call_##number __attribute__((              \
+		used, section("opal_calls"))) = { number,                      \
+						  (opal_handler)(function) }
+
+/* Indexed by token. The entry code calls through it. */
+extern opal_handler opal_handlers[OPAL_TOKEN_LIMIT];
+
+void opal_init(void);
+
+#endif

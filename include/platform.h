@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* What the machine around the processors provides. */
+#ifndef PLATFORM_H
+#define PLATFORM_H
+
+#include <stdint.h>
+#include <stdnoreturn.h>
+
+#include "compiler.h"
+
+/* Brings up the console and the BMC. It needs no tree, so errors can be told.
+ */
+void platform_init_devices(void);
+
+/* Ask the BMC, and return OPAL results. The effect comes a moment later. */
+int64_t platform_power_off(void);
+int64_t platform_reboot(void);
+
+/* Logs one line, to the console too, and powers the machine off. */
+PRINTF_LIKE(1) noreturn void fatal(const char *format, ...);
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * All that C code needs from the processor. hw/processor.c implements it with
+ * POWER instructions; host tests link an emulation in its place.
+ */
+#ifndef PROCESSOR_H
+#define PROCESSOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+uint32_t processor_version(void); /* PVR */
+uint32_t processor_id(void); /* PIR */
+
+uint64_t timebase(void);
+
+uint64_t hmer_read(void);
+void hmer_clear(uint64_t bits);
+
+/* Cache-inhibited accesses to big-endian device registers. */
+uint8_t mmio_read8(uint64_t address);
+uint32_t mmio_read32(uint64_t address);
+uint64_t mmio_read64(uint64_t address);
+void mmio_write8(uint64_t address, uint8_t value);
+void mmio_write64(uint64_t address, uint64_t value);
+
+/* The pointer through which we reach a real address in RAM. */
+void *real_pointer(uint64_t address);
+
+/* Gives way to sibling threads for one round of a spin. */
+void processor_relax(void);
+
+/* Sleeps until a doorbell rings, or for at most @ticks. May wake early. */
+void processor_sleep(uint32_t ticks);
+void doorbell_clear(void);
+void doorbell_ring(uint32_t pir);
+
+void processor_set_interrupt_order(bool little_endian);
+
+#endif

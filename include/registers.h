@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Numbers from the Power ISA, for C and assembly alike. */
+#ifndef REGISTERS_H
+#define REGISTERS_H
+
+#define SPR_DEC	  22
+#define SPR_SRR0  26
+#define SPR_TB	  268
+#define SPR_PVR	  287
+#define SPR_HDEC  310
+#define SPR_HSRR0 314
+#define SPR_HSRR1 315
+#define SPR_HMER  336
+#define SPR_PSSCR 855
+#define SPR_HID0  1008
+#define SPR_PIR	  1023
+
+#define MSR_LE		      0x1
+#define MSR_ME		      0x1000
+#define MSR_FP		      0x2000
+#define MSR_VSX		      0x800000
+#define MSR_VEC		      0x2000000
+#define MSR_64_BIT_HYPERVISOR 0x9000000000000000
+
+#define DOORBELL_SERVER (5 << 27)
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Access to a chip's SCOM registers. Results are OPAL results. */
+#ifndef XSCOM_H
+#define XSCOM_H
+
+#include "chip.h"
+#include "compiler.h"
+
+/* Register numbers stay below this: the window is 16 GiB long. */
+#define XSCOM_REGISTER_LIMIT 0x80000000ul
+
+/* A failed read leaves @value alone. Failures are the caller's to log. */
+MUST_CHECK int64_t xscom_read(const struct chip *chip, uint32_t reg,
+			      uint64_t *value);
+MUST_CHECK int64_t xscom_write(const struct chip *chip, uint32_t reg,
+			       uint64_t value);
+
+const char *xscom_error_name(int64_t result);
+
+int64_t opal_xscom_read(uint64_t chip_id, uint64_t reg, uint64_t address);
+int64_t opal_xscom_write(uint64_t chip_id, uint64_t reg, uint64_t value);
+
+#endif

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/*
+ * Decides whether a foreign tree is safe to hand to libfdt.
+ *
+ * fdt_check_full() alone is not enough. In libfdt 1.6 a property with a length
+ * near 2^32 sends it round in circles, a long property name used many times
+ * takes it quadratic time, and it lets through trees whose root is not at
+ * offset 0 or whose properties follow a subnode. So we walk the tags first.
+ */
+#include "tree.h"
+
+#include "bits.h"
+#include "byte-order.h"
+
+#define TREE_VERSION 17
+
+struct walk {
+	const char *tags;
+	size_t size;
+	size_t at;
+	const char *names;
+	size_t names_size;
+};
+
+static bool take_word(struct walk *walk, uint32_t *word)
+{
+	if (walk->at + sizeof(be32) > walk->size)
+		return false;
+	*word = load_be(walk->tags + walk->at, sizeof(be32));
+	walk->at += sizeof(be32);
+	return true;
+}
+
+/* The length of a name that ends within @room bytes and our limit, or -1. */
+static int name_length(const char *name, size_t room)
+{
+	size_t most = room <= TREE_NAME_LIMIT ? room : TREE_NAME_LIMIT + 1;
+	size_t length = strnlen(name, most);
+
+	return length < most ? (int)length : -1;
+}
+
+static bool skip_node_name(struct walk *walk)
+{
+	int length = name_length(walk->tags + walk->at, walk->size - walk->at);
+
+	walk->at += ALIGN_UP(length + 1, sizeof(be32));
+	return length >= 0;
+}
+
+static bool skip_property(struct walk *walk)
+{
+	uint32_t size, name;
+
+	if (!take_word(walk, &size) || !take_word(walk, &name))
+		return false;
+	walk->at += ALIGN_UP((uint64_t)size, sizeof(be32));
+	return walk->at <= walk->size && name < walk->names_size &&
+	       name_length(walk->names + name, walk->names_size - name) >= 0;
+}
+
+static bool check_tags(struct walk *walk, struct reason *why)
+{
+	bool properties_allowed = false;
+	int depth = 0;
+
+	do {
+		size_t at = walk->at;
+		uint32_t tag;
+
+		if (!take_word(walk, &tag))
+			return refuse(why,
+				      "the structure block ends inside a node");
+		if (tag == FDT_BEGIN_NODE) {
+			if (!skip_node_name(walk))
+				return refuse(
+					why,
+					"the node at 0x%zx has an unterminated name, or one over %u bytes",
+					at, TREE_NAME_LIMIT);
+			if (++depth > TREE_DEPTH_LIMIT)
+				return refuse(why, "nodes nest deeper than %u",
+					      TREE_DEPTH_LIMIT);
+			properties_allowed = true;
+		} else if (tag == FDT_END_NODE && depth) {
+			depth--;
+			properties_allowed = false;
+		} else if (tag == FDT_PROP && properties_allowed) {
+			if (!skip_property(walk))
+				return refuse(
+					why,
+					"the property at 0x%zx has a bad length or name",
+					at);
+		} else if (tag != FDT_NOP || !depth) {
+			return refuse(why, "unexpected tag 0x%x at 0x%zx", tag,
+				      at);
+		}
+	} while (depth);
+	return true;
+}
+
+bool tree_check(const void *tree, size_t size, struct reason *why)
+{
+	struct walk walk = { 0 };
+	int error;
+
+	if (size < sizeof(struct fdt_header))
+		return refuse(why, "%zu bytes are too few for a header", size);
+	if (fdt_magic(tree) != FDT_MAGIC)
+		return refuse(why, "bad magic 0x%08x", fdt_magic(tree));
+	if (fdt_version(tree) != TREE_VERSION)
+		return refuse(why, "version %u, not %u", fdt_version(tree),
+			      TREE_VERSION);
+	if (fdt_totalsize(tree) > size)
+		return refuse(why, "it claims %u bytes, of %zu at most",
+			      fdt_totalsize(tree), size);
+	if (fdt_off_dt_struct(tree) % sizeof(be32) ||
+	    fdt_off_mem_rsvmap(tree) % sizeof(be64))
+		return refuse(why, "a block is not aligned");
+	error = fdt_check_header(tree);
+	if (error)
+		return refuse(why, "bad header: %s", fdt_strerror(error));
+
+	walk.tags = (const char *)tree + fdt_off_dt_struct(tree);
+	walk.size = fdt_size_dt_struct(tree);
+	walk.names = (const char *)tree + fdt_off_dt_strings(tree);
+	walk.names_size = fdt_size_dt_strings(tree);
+	if (!check_tags(&walk, why))
+		return false;
+
+	error = fdt_check_full(tree, size);
+	return !error || refuse(why, "bad structure: %s", fdt_strerror(error));
+}
