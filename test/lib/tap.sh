@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# TAP for shell tests, on the host and in the guest.
+
+tap_count=0
+tap_failures=0
+
+# tap_result 'ok'|'not ok' CLAIM [DIRECTIVE]
+tap_result() {
+	tap_count=$((tap_count + 1))
+	[ "$1" = ok ] || tap_failures=$((tap_failures + 1))
+	# A bare "#" would start a directive.
+	case $2 in
+	*'#'*) set -- "$1" "$(printf %s "$2" | sed 's/#/\\#/g')" "${3:-}" ;;
+	esac
+	printf '%s %d - %s%s\n' "$1" "$tap_count" "$2" "${3:+ # $3}"
+}
+
+# check CLAIM COMMAND...: the claim holds if the command succeeds.
+check() {
+	if tap_run "$@"; then
+		tap_result ok "$1"
+	else
+		tap_result 'not ok' "$1"
+	fi
+}
+
+tap_run() {
+	shift
+	[ $# -gt 0 ] && "$@"
+}
+
+# skip CLAIM WHY
+skip() {
+	tap_result ok "$1" "SKIP $2"
+}
+
+# Print the plan and exit. A test that stops short of this has failed.
+finish() {
+	echo "1..$tap_count"
+	exit $((tap_failures > 0))
+}
+
+# Copy standard input as comments.
+note() {
+	sed 's/^/# /'
+}
+
+# The rest are commands for check, which say what they saw if they fail.
+
+# same ACTUAL EXPECTED
+same() {
+	[ "$1" = "$2" ] && return
+	printf 'expected: %s\n     got: %s\n' "$2" "$1" | note
+	return 1
+}
+
+# lacks PATTERN FILE: the file exists, and no line of it matches.
+lacks() {
+	grep -aqE -- "$1" "$2"
+	[ $? = 1 ] && return
+	grep -aE -- "$1" "$2" | head -n 20 | note
+	return 1
+}
