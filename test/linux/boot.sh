@@ -1,0 +1,122 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Boot Linux on one machine, run the checks in guest/, and judge the console
+# and the SCOM writes: boot.sh [SETTING...]
+#
+#   machine= qemu= kernel= chips= cores= threads=   as the launcher's flags
+#   kexec, reboot   do that with a core event open, and check the next kernel too
+#   ramless         give RAM to the first chip alone
+set -u
+here=$(dirname "$0")
+# shellcheck source=test/lib/tap.sh
+. "$here/../lib/tap.sh"
+# shellcheck source=test/linux/scom.sh
+. "$here/scom.sh"
+
+machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0
+endings=() flags=()
+for setting; do
+	case $setting in
+	machine=* | qemu=* | kernel=* | chips=* | cores=* | threads=*) declare "$setting" ;;
+	kexec) endings+=(kexec) flags+=(--kexec) ;;
+	reboot) endings+=(reboot) ;;
+	ramless) ramless=1 flags+=(--qemu-arg=-m --qemu-arg=1G) ;;
+	*) echo "Bail out! unknown setting '$setting'" && exit 2 ;;
+	esac
+done
+endings+=(power-off)
+boots=${#endings[@]}
+halves=$((threads == 8 ? 2 : 1))
+has_trace=1
+[[ $machine/$qemu != powernv9/7.2 ]] || has_trace=0
+
+programs=(check-platform check-imc check-hotplug leave-counting check-health)
+# Linux gives up its core PMUs if any chip has no RAM to count into.
+((!ramless)) || programs=(check-platform check-health)
+
+records=${BUILD:-build}/test-logs/linux/$(IFS=, && echo "boot,${*//\//-}")
+mkdir -p "$records"
+
+# Every boot runs this from the top.
+guest_command() {
+	local boot
+	echo "export CHIPS=$chips CORES=$cores THREADS=$threads HAS_TRACE=$has_trace" \
+		"CHIPS_WITH_RAM=$((ramless ? 1 : chips)) HOST_TIME=$EPOCHSECONDS"
+	echo "echo \"# boot \$BOOT_COUNT\""
+	printf '%s\n' "${programs[@]}"
+	for ((boot = 1; boot < boots; boot++)); do
+		printf '[ "%s" != %d ] || ' "\$BOOT_COUNT" "$boot"
+		case ${endings[boot - 1]} in
+		kexec) echo "kexec-then \"\$(cat /etc/telemark/command)\"" ;;
+		reboot) echo reboot ;;
+		esac
+	done
+	echo true
+}
+
+boot_to_the_end() {
+	local file
+	for file in "$here"/guest/* "$here/../lib/tap.sh"; do
+		flags+=(--file "$file")
+	done
+	"${BUILD:-build}/telemark" --machine "$machine" --qemu "$qemu" --kernel "$kernel" \
+		--chips "$chips" --cores "$cores" --threads "$threads" "${flags[@]}" \
+		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --cmd "$(guest_command)" \
+		--console-log "$records/console" --scom-trace "$records/scom" >"$records/tap"
+}
+
+# Make the guest's results our own, and count its programs that finished.
+relay_results() {
+	local line prefix='' results=0
+	finished=0
+	while IFS= read -r line; do
+		case $line in
+		'ok '* | 'not ok '*)
+			tap_result "${line%% [0-9]*}" "$prefix${line#* - }"
+			((++results))
+			;;
+		"1..$results") ((++finished, results = 0)) ;;
+		'# boot '[2-9]) prefix="after ${endings[${line##* } - 2]}: " ;;
+		*) echo "# ${line#'# '}" ;;
+		esac
+	done <"$records/tap"
+}
+
+console_count() {
+	same "$(grep -ac -- "$1" "$records/console")" "$2"
+}
+
+check_console() {
+	local reboots
+	reboots=$(printf '%s\n' "${endings[@]}" | grep -c reboot)
+	check 'Linux started once for each boot' console_count 'Linux version' "$boots"
+	check 'the firmware started again only for a reboot' \
+		console_count 'Telemark [0-9]' $((1 + reboots))
+	check 'Linux ended with a power-off' console_count 'reboot: Power down' 1
+	check 'the console shows no warning, even during shutdown' \
+		lacks 'WARNING:|Oops|BUG:|Call Trace|[Ff]ailed to (stop|start|init).*(imc|counters)' \
+		"$records/console"
+}
+
+check_engines() {
+	local trace='(s*T)+'
+	((has_trace)) || trace=
+	read_scom_trace "$machine" "$records/scom"
+	check "every core's engine is programmed, and no other" \
+		engines_are "$chips" $((cores * halves))
+	check 'each boot sets PDBAR, the event mask, HTM mode and any trace unit, then counts' \
+		every_history "^(s*PMs${trace}s*R[Rs]*){$boots}$"
+	check 'each engine is stopped before its page moves' every_history '^([^R]|R+s)*R*$'
+	check 'each engine is stopped at power-off' every_history 's$'
+	check 'each core has a page of its own' first_pages_number $((chips * cores))
+	((halves == 1)) || check 'both halves of a big core get the same writes' halves_agree
+}
+
+echo "# the console, the SCOM writes and the guest's output are in $records"
+check 'the machine runs to the end and powers off' boot_to_the_end
+relay_results
+check "each of the guest's programs finished" same "$finished" $((boots * ${#programs[@]}))
+check_console
+((ramless)) || check_engines
+finish
