@@ -64,7 +64,7 @@ tidy/core/% tidy/hw/% tidy/libfdt/%: PART_CFLAGS += $(FIRMWARE_INCLUDES) \
 LINTS += sparse
 .PHONY: sparse
 sparse: | need-lint need-cross
-	sparse -Wsparse-error -Wbitwise -Wno-decl --arch=ppc64le \
+	sparse -Wsparse-error -Wbitwise -Wno-decl --arch=ppc64 -mlittle-endian \
 		-D__powerpc64__ -D_CALL_ELF=2 -DTELEMARK_VERSION='""' \
 		-gcc-base-dir "$$($(CROSS)gcc -print-file-name=)" \
 		-isystem /usr/$(CROSS:%-=%)/include $(FIRMWARE_INCLUDES) $(FIRMWARE_C)

@@ -11,11 +11,12 @@
 #include "opal-api.h"
 #include "processor.h"
 
+/* Volatile: the microcode reads and writes it behind our back. */
 struct control_block {
-	be64 status;
-	be64 command;
-	be64 speed;
-	be64 vector;
+	volatile be64 status;
+	volatile be64 command;
+	volatile be64 speed;
+	volatile be64 vector;
 };
 
 enum command {
@@ -32,14 +33,10 @@ static struct control_block *control_block(const struct chip *chip)
 			   : NULL;
 }
 
-static uint64_t read_word(const be64 *word)
-{
-	return from_be64(__atomic_load_n(word, __ATOMIC_ACQUIRE));
-}
-
 static void send(struct control_block *block, enum command command)
 {
-	__atomic_store_n(&block->command, to_be64(command), __ATOMIC_RELEASE);
+	atomic_store((FORCE _Atomic uint64_t *)&block->command,
+		     (FORCE uint64_t)to_be64(command));
 }
 
 static bool is_live(uint64_t status)
@@ -51,7 +48,7 @@ int64_t imc_nest_resume(const struct chip *chip)
 {
 	struct control_block *block = control_block(chip);
 
-	if (!block || !is_live(read_word(&block->status)))
+	if (!block || !is_live(from_be64(block->status)))
 		return OPAL_HARDWARE;
 	send(block, COMMAND_RESUME);
 	return OPAL_SUCCESS;
@@ -92,8 +89,8 @@ void imc_nest_init(void)
 		struct control_block *block = control_block(chip);
 		struct imc_nest *nest = &at_boot[chip->id];
 
-		nest->status = block ? read_word(&block->status) : 0;
-		nest->vector = block ? read_word(&block->vector) : 0;
+		nest->status = block ? from_be64(block->status) : 0;
+		nest->vector = block ? from_be64(block->vector) : 0;
 		nest->live = is_live(nest->status);
 
 		/* Left running, it fights other tools for the counters. */

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# The bare-metal OPAL client: each program, for each byte order.
+
+CLIENT_CFLAGS = $(COMMON_CFLAGS) -Iinclude -O2 -ffreestanding -fpie \
+	-mabi=elfv2 -msoft-float -mno-altivec -mno-vsx -fno-stack-protector \
+	-fno-asynchronous-unwind-tables -Wa,-mregnames -nostdlib -static-pie \
+	-Wl,--no-dynamic-linker,--build-id=none,--no-warn-rwx-segments,-z,notext
+CLIENT_SHARED := $(addprefix test/client/,start.S client.c client.h client.lds) \
+	include/opal-api.h
+
+define client_rule
+$(BUILD)/client/%-$(1).elf: test/client/%.c $(CLIENT_SHARED) | need-cross
+	$$(call say,CC)
+	$$(CROSS)gcc $$(CLIENT_CFLAGS) -m$(1)-endian -T $$(filter %.lds,$$^) \
+		$$(filter %.c %.S,$$^) -o $$@
+endef
+$(foreach order,little big,$(eval $(call client_rule,$(order))))
+
+tidy/test/client/%: PART_CFLAGS += -Iinclude -ffreestanding \
+	--target=powerpc64le-linux-gnu
+
+TESTS += test/client/calls.sh test/client/bad-payloads.sh
+TEST_NEEDS += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf
