@@ -28,7 +28,7 @@ image_start:
 	.rept	(0x1000 - 0x100) / 0x20
 	tdi	0, r0, 0x48
 	bl	exception
-	be_word	0x48000001 | (exception_big_endian - .)		/* bl */
+1:	be_word	0x48000001 | (exception_big_endian - 1b)		/* bl */
 	.balign	0x20
 	.endr
 
