@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* The nest calls, and the control block through which they command. */
+#include "fake-ram.h"
+#include "imc-rig.h"
+
+enum {
+	NO_COMMAND,
+	RESUME,
+	PAUSE
+};
+
+#define assert_command(chip, command) \
+	assert_int_equal(fake_nest_get(chip, FAKE_NEST_COMMAND), command)
+
+static void boot_with_status(const struct fake_machine *machine,
+			     uint64_t status)
+{
+	boot(machine);
+	for_each_chip(chip)
+		fake_nest_set(chip->id, FAKE_NEST_STATUS, status);
+	assert_true(imc_init(machine->pvr));
+	for_each_chip(chip)
+		fake_nest_set(chip->id, FAKE_NEST_COMMAND, NO_COMMAND);
+}
+
+TEST(init_does_nothing_whatever_the_address)
+{
+	boot_with_status(machines, 1);
+	assert_init(NEST, 0, PIR, SUCCESS);
+	assert_init(NEST, FIRMWARE_BASE + 1, PIR, SUCCESS);
+	assert_command(CHIP, NO_COMMAND);
+	assert_accesses(0);
+}
+
+TEST(start_and_stop_write_only_the_command_word_of_the_pirs_chip)
+{
+	for_each_item(machine, machines) {
+		for (uint64_t status = 1; status <= 2; status++) {
+			boot_with_status(machine, status);
+			assert_start(NEST, PIR, SUCCESS);
+			assert_command(CHIP, RESUME);
+			assert_stop(NEST, 0x85f, SUCCESS);
+			assert_command(CHIP, PAUSE);
+
+			assert_command(0, NO_COMMAND);
+			assert_int_equal(fake_nest_get(CHIP, FAKE_NEST_STATUS),
+					 status);
+			assert_int_equal(
+				fake_nest_get(CHIP, FAKE_NEST_SPEED) |
+					fake_nest_get(CHIP, FAKE_NEST_VECTOR) |
+					fake_nest_get(CHIP, FAKE_NEST_MODE),
+				0);
+			assert_accesses(0);
+		}
+	}
+}
+
+TEST(with_dead_microcode_start_fails_unwritten_and_stop_succeeds)
+{
+	static const uint64_t dead[] = { 0,	    3,	       4,
+					 5,	    1ul << 56, 1ul << 32 | 1,
+					 UINT64_MAX };
+
+	for_each_item(status, dead) {
+		boot_with_status(machines, *status);
+		assert_start(NEST, PIR, HARDWARE);
+		assert_command(CHIP, NO_COMMAND);
+		assert_stop(NEST, PIR, SUCCESS);
+	}
+}
+
+TEST(start_goes_by_the_status_of_its_own_chip_at_the_time)
+{
+	boot_with_status(machines, 1);
+	fake_nest_set(CHIP, FAKE_NEST_STATUS, 0);
+	assert_start(NEST, PIR, HARDWARE);
+	assert_start(NEST, 0, SUCCESS);
+	fake_nest_set(CHIP, FAKE_NEST_STATUS, 2);
+	assert_start(NEST, PIR, SUCCESS);
+}
+
+TEST(low_memory_is_never_taken_for_a_homer)
+{
+	boot(&(struct fake_machine){ .pvr = FAKE_POWER9,
+				     .chips_without_homer = 1 });
+	fake_ram_store(0x1bfc00, 1);
+	assert_start(NEST, 0, HARDWARE);
+	assert_stop(NEST, 0, SUCCESS);
+	assert_int_equal(imc_stop_all(), SUCCESS);
+	assert_int_equal(fake_ram_pointers_taken(), 0);
+}
+
+TEST(boot_pauses_every_live_chip_and_names_a_dead_one)
+{
+	fake_machine_build(
+		&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
+	fake_nest_set(0, FAKE_NEST_STATUS, 1);
+	fake_nest_set(2, FAKE_NEST_STATUS, 2);
+	assert_true(imc_init(FAKE_POWER10));
+	assert_command(0, PAUSE);
+	assert_command(2, PAUSE);
+	assert_true(fake_log_contains("chip 1 "));
+	assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 1);
+	assert_int_equal(fake_log_count(LOG_LEVEL_ERROR), 0);
+}
+
+TEST(stop_all_pauses_every_chip)
+{
+	boot_with_status(machines, 1);
+	assert_start(NEST, 0, SUCCESS);
+	assert_start(NEST, PIR, SUCCESS);
+	assert_int_equal(imc_stop_all(), SUCCESS);
+	assert_command(0, PAUSE);
+	assert_command(CHIP, PAUSE);
+}
