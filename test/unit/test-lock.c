@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The spin lock, alone and under the IMC calls, with host threads as CPUs. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "fake-processor.h"
 #include "imc-rig.h"
@@ -93,4 +94,33 @@ TEST(any_cpus_may_call_at_once)
 	on_every_thread(call);
 	assert_int_equal(failures, 0);
 	assert_int_equal(running_halves(), 0);
+}
+
+static pthread_t sibling;
+
+static void *start_from_sibling(void *unused)
+{
+	fake_processor_become(PIR + 1);
+	failures += opal_imc_counters_start(CORE, PIR + 1) != SUCCESS;
+	return unused;
+}
+
+static void let_a_sibling_start(const struct scom_access *write)
+{
+	fake_xscom_watch(fake_engine_guard);
+	failures += !!pthread_create(&sibling, NULL, start_from_sibling, NULL);
+	/* Time for a wrong answer. The right one does not depend on it. */
+	usleep(20000);
+	fake_engine_guard(write);
+}
+
+TEST(a_start_in_the_middle_of_an_init_waits_for_it)
+{
+	boot_ready(&machines[3]);
+	failures = 0;
+	fake_xscom_watch(let_a_sibling_start);
+	assert_init(CORE, OTHER_PAGE, PIR, SUCCESS);
+	assert_int_equal(pthread_join(sibling, NULL), 0);
+	assert_int_equal(failures, 0);
+	assert_int_equal(running_halves(), 2);
 }
