@@ -15,6 +15,7 @@ struct conversion {
 	char padding;
 	int width;
 	bool is_long;
+	bool negative;
 };
 
 static void put(struct output *out, char c)
@@ -35,8 +36,12 @@ static void put_number(struct output *out, const struct conversion *how,
 		value /= base;
 	} while (value);
 
-	for (int i = count; i < how->width; i++)
+	if (how->negative && how->padding == '0')
+		put(out, '-');
+	for (int i = count + how->negative; i < how->width; i++)
 		put(out, how->padding);
+	if (how->negative && how->padding == ' ')
+		put(out, '-');
 	while (count)
 		put(out, digits[--count]);
 }
@@ -44,10 +49,7 @@ static void put_number(struct output *out, const struct conversion *how,
 static void put_signed(struct output *out, struct conversion *how,
 		       int64_t value)
 {
-	if (value < 0) {
-		put(out, '-');
-		how->width--;
-	}
+	how->negative = value < 0;
 	put_number(out, how, value < 0 ? -(uint64_t)value : (uint64_t)value,
 		   10);
 }

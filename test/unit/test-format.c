@@ -43,6 +43,7 @@ TEST(conversions_match_the_c_library)
 TEST(widths_match_the_c_library)
 {
 	assert_same("%08x %016lx %5u %2u %05d", 0xabcu, 1ul, 42u, 12345u, -42);
+	assert_same("%5d", -42);
 }
 
 TEST(a_reason_is_printable_and_cut_to_fit)
