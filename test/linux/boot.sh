@@ -5,7 +5,8 @@
 # and the SCOM writes: boot.sh [SETTING...]
 #
 #   machine= qemu= kernel= chips= cores= threads=   as the launcher's flags
-#   kexec, reboot   do that with a core event open, and check the next kernel too
+#   kexec, reboot   do that with a core event open, and check the next kernel too;
+#                   kexec is reliable only with two chips or more
 #   ramless         give RAM to the first chip alone
 set -u
 here=$(dirname "$0")
@@ -15,7 +16,9 @@ here=$(dirname "$0")
 . "$here/scom.sh"
 
 machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0
-endings=() flags=()
+endings=()
+# These detectors mistake a busy host for a hang. The time limit catches real ones.
+flags=(--append 'nowatchdog rcupdate.rcu_cpu_stall_suppress=1')
 for setting; do
 	case $setting in
 	machine=* | qemu=* | kernel=* | chips=* | cores=* | threads=*) declare "$setting" ;;
@@ -48,7 +51,10 @@ guest_command() {
 	for ((boot = 1; boot < boots; boot++)); do
 		printf '[ "%s" != %d ] || ' "\$BOOT_COUNT" "$boot"
 		case ${endings[boot - 1]} in
-		kexec) echo "kexec-then \"\$(cat /etc/telemark/command)\"" ;;
+		# Linux can crash if the new kernel is copied over the calling task.
+		# The copy lands on the first chip, so have the task made on the last.
+		kexec) echo "taskset -c $((chips * cores * threads - 1))" \
+			"kexec-then \"\$(cat /etc/telemark/command)\"" ;;
 		reboot) echo reboot ;;
 		esac
 	done
