@@ -39,11 +39,14 @@ function fail(why)
 	next
 }
 
-++lines <= 40 {
-	if (after_failure)
-		details = details $0 "\n"
-	else
+# The last lines before a failure are the ones that name its cause.
+{
+	if (!after_failure)
 		context = context $0 "\n"
+	else if (lines < 40)
+		details = details $0 "\n"
+	if (++lines > 40)
+		context = substr(context, index(context, "\n") + 1)
 }
 
 END {
