@@ -17,8 +17,7 @@ here=$(dirname "$0")
 
 machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0
 endings=()
-# These detectors mistake a busy host for a hang. The time limit catches real ones.
-flags=(--append 'nowatchdog rcupdate.rcu_cpu_stall_suppress=1')
+flags=()
 for setting; do
 	case $setting in
 	machine=* | qemu=* | kernel=* | chips=* | cores=* | threads=*) declare "$setting" ;;
