@@ -22,9 +22,9 @@ leaves_nothing_after() {
 	mkdir -p "$work/tmp"
 	TMPDIR=$work/tmp "$telemark" --bios "$work/spin" &
 	launcher=$!
-	qemu=$(eventually pgrep -P $launcher qemu) || return
-	kill "-$1" $launcher
-	! wait $launcher 2>/dev/null && eventually is_gone "$qemu" && rmdir "$work/tmp"
+	qemu=$(eventually pgrep -P "$launcher" qemu) || return
+	kill "-$1" "$launcher"
+	! wait "$launcher" 2>/dev/null && eventually is_gone "$qemu" && rmdir "$work/tmp"
 }
 
 capture "$telemark" --cmd 'echo c >/proc/sysrq-trigger'
