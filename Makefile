@@ -24,6 +24,10 @@ COMMON_CFLAGS := -std=gnu11 -g -Wall -Wextra -Werror -Wshadow \
 HOST_CFLAGS := $(COMMON_CFLAGS) -O2 -D_GNU_SOURCE
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
+# Left to the shell: pkg-config may not be installed yet when make starts.
+GLIB_CFLAGS = $$(pkg-config --cflags glib-2.0 | sed 's/-I/-isystem /g')
+GLIB_LIBS = $$(pkg-config --libs glib-2.0)
+
 # Objects for the host, for host tests and for the guest's Linux. A part adds
 # its flags to PART_CFLAGS with a pattern-specific variable.
 $(BUILD)/host/%.o: %.c | need-host

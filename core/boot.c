@@ -92,6 +92,7 @@ USED_BY_ASSEMBLY void boot(const void *tree)
 	learn_machine(tree, pvr);
 	payload = find_payload();
 	facts.opal_size = keep_firmware_memory();
+	platform_find_homers();
 	opal_init();
 	facts.catalog = start_imc(pvr);
 	cpu_gather_threads();

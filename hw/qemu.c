@@ -2,10 +2,16 @@
 /* The platform: QEMU's powernv9 and powernv10 machines. */
 #include "platform.h"
 
+#include <string.h>
+
+#include "imc-nest.h"
 #include "ipmi.h"
 #include "log.h"
 #include "lpc.h"
+#include "memory-map.h"
 #include "opal.h"
+#include "processor.h"
+#include "xscom.h"
 
 #define LPC_BASE  0x0006030000000000
 #define UART_PORT 0x3f8
@@ -23,6 +29,37 @@ void platform_init_devices(void)
 	uart_init(UART_PORT);
 	rtc_init(RTC_PORT);
 	ipmi_init(IPMI_PORT);
+}
+
+/*
+ * QEMU's own HOMER lies outside RAM, where Linux cannot read it. So we play the
+ * earlier boot stage: set one aside, and tell the chip's OCC where it is.
+ */
+static uint64_t provide_homer(const struct chip *chip)
+{
+	uint64_t homer = memory_claim("homer", HOMER_SIZE, chip->id);
+	int64_t result;
+
+	if (!homer) {
+		log_error("chip %u: no room for a HOMER", chip->id);
+		return 0;
+	}
+
+	/* RAM outlasts a reboot, and an old status must not pass for a live
+	 * one. */
+	memset(real_pointer(homer + IMC_NEST_CONTROL_BLOCK), 0,
+	       IMC_NEST_AREA + IMC_NEST_AREA_SIZE - IMC_NEST_CONTROL_BLOCK);
+	result = xscom_write(chip, chip->generation->homer_bar, homer);
+	if (result != OPAL_SUCCESS)
+		log_error("chip %u: cannot set the HOMER BAR: %s", chip->id,
+			  xscom_error_name(result));
+	return homer;
+}
+
+void platform_find_homers(void)
+{
+	for_each_chip(chip)
+		chip->homer = provide_homer(chip);
 }
 
 static int64_t control_chassis(uint8_t action, const char *name)

@@ -12,6 +12,9 @@
  */
 void platform_init_devices(void);
 
+/* Sets each chip's homer. Call once the firmware's own memory is reserved. */
+void platform_find_homers(void);
+
 /* Ask the BMC, and return OPAL results. The effect comes a moment later. */
 int64_t platform_power_off(void);
 int64_t platform_reboot(void);

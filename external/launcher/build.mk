@@ -5,28 +5,28 @@
 LAUNCHER := $(BUILD)/telemark
 LAUNCHER_SCRIPTS := $(BUILD)/setup/fetch $(BUILD)/setup/private-apt.sh
 
-$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += \
-	$$(pkg-config --cflags glib-2.0 | sed 's/-I/-isystem /g')
+$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += $(GLIB_CFLAGS)
 
 $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c))
 	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $$(pkg-config --libs glib-2.0) -o $@
+	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -o $@
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/%
 	$(call say,COPY)
 	cp $< $@
 
 # Everything that a boot needs.
-RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) guest need-run \
+RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) $(ENGINE_PLUGIN) guest need-run \
 	$(if $(value BIOS),,$(BUILD)/telemark.lid)
 
 # Each variable is the flag of the same name. Its text travels in the
 # environment, so that neither make nor the shell expands it.
-RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD TIMEOUT
+RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
+	TIMEOUT ENGINE ENGINE_OPTIONS
 unexport $(RUN_VARIABLES)
 $(foreach v,$(RUN_VARIABLES),$(eval export RUN_$(v) := $$(value $(v))))
 RUN_FLAGS = $(foreach v,$(RUN_VARIABLES), \
-	$(if $(RUN_$(v)),--$(shell echo $(v) | tr A-Z a-z)="$$RUN_$(v)"))
+	$(if $(RUN_$(v)),--$(shell echo $(v) | tr A-Z_ a-z-)="$$RUN_$(v)"))
 
 .PHONY: launcher run shell
 launcher: $(RUN_NEEDS) ## Build the launcher, telemark, and all that it boots
@@ -47,6 +47,8 @@ define RUN_HELP
   QEMU=10.0|7.2|FILE
   KERNEL=6.12|6.12-64k|6.1|FILE
   BIOS=FILE             another firmware, such as skiboot
+  ENGINE=1|0            the IMC engine model; without it every count is 0
+  ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/engine.md
   FILES='FILE...'       put in the guest's /bin
   CMD='COMMAND'         for "make run": its output and failure become make's
   TIMEOUT=300|SECONDS   0 for none, the default of "make shell"

@@ -28,7 +28,7 @@ expected_writes() {
 # try MACHINE QEMU BYTE_ORDER CHIPS
 try() {
 	name="$1, QEMU $2, $3-endian"
-	"$build/telemark" --machine "$1" --qemu "$2" --chips "$4" --timeout 120 \
+	"$build/telemark" --machine "$1" --qemu "$2" --chips "$4" --timeout 120 --engine 0 \
 		--payload "$build/client/calls-$3.elf" \
 		--scom-trace "$work/trace" >"$work/out" </dev/null
 	check "$name: the client powers the machine off" same $? 0

@@ -23,7 +23,7 @@ for setting; do
 	machine=* | qemu=* | kernel=* | chips=* | cores=* | threads=*) declare "$setting" ;;
 	kexec) endings+=(kexec) flags+=(--kexec) ;;
 	reboot) endings+=(reboot) ;;
-	ramless) ramless=1 flags+=(--qemu-arg=-m --qemu-arg=1G) ;;
+	ramless) ramless=1 flags+=(--engine=0 --qemu-arg=-m --qemu-arg=1G) ;;
 	*) echo "Bail out! unknown setting '$setting'" && exit 2 ;;
 	esac
 done
