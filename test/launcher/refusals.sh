@@ -51,6 +51,9 @@ refuses 'two files of one name' 'both be' --files "$work/text $work/other/text"
 refuses "to replace the guest's shell" 'rename it' --file "$work/busybox"
 refuses 'a command with a shell' 'cannot be used' --cmd true --shell
 refuses 'a command with a payload' 'cannot be used' --cmd true --payload none
+refuses 'an engine that is neither on nor off' '1 or 0' --engine maybe
+refuses 'options for no engine' 'cannot be used' --engine 0 --engine-options log=on
+refuses 'engine options on QEMU 7.2' 'needs QEMU 10.0' --qemu 7.2 --engine-options log=on
 
 check 'accepts the largest machine, and gives every chip RAM' asks_qemu_for \
 	'powernv10,big-core=on -smp 2048,sockets=16,cores=16,threads=8 -m 8704M' \
