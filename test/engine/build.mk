@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The engine model's logic on the host, where each test-*.c is a program, and
+# the plugin in QEMU.
+
+ENGINE_UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/engine/test-*.c))
+UNIT_TESTS += $(ENGINE_UNIT_PROGRAMS)
+
+$(BUILD)/sanitized/test/engine/%.o tidy/test/engine/%: \
+	PART_CFLAGS += -Iinclude -Itest/unit -Iexternal/engine
+
+$(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
+		$(patsubst %.c,$(BUILD)/sanitized/%.o, \
+			test/engine/rig.c test/unit/unit.c $(ENGINE_MODEL_SOURCES))
+	$(call say,LD)
+	$(CC) $(SANITIZE) $^ -lcmocka $(GLIB_LIBS) -pthread -o $@
+
+TESTS += test/engine/plugin.sh
+TEST_NEEDS += $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf

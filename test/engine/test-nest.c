@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* The nest microcode, the traffic that it counts, and the options for it. */
+#include "rig.h"
+
+#define MIB	       0x100000ul
+#define HOMER(chip)    ((chip)*RAM_SIZE / 2 + 4 * MIB)
+#define AREA(chip)     (HOMER(chip) + 0x180000)
+#define STATUS(chip)   (HOMER(chip) + 0x1bfc00)
+#define COMMAND(chip)  (STATUS(chip) + 0x08)
+#define SPEED	       (STATUS(0) + 0x10)
+#define VECTOR(chip)   (STATUS(chip) + 0x18)
+#define MODE	       (STATUS(0) + 0x20)
+#define MODE_IN_EFFECT (STATUS(0) + 0x28)
+
+enum {
+	RESUME = 1,
+	PAUSE,
+	CLEAR
+};
+
+static const struct generation *current;
+static struct thread *thread;
+
+static void boot(const struct generation *generation, const char *option)
+{
+	power_on(generation);
+	current = generation;
+	assert_true(!option || options_take(&machine.options, option));
+	thread = add_thread(0);
+	for (unsigned int chip = 0; chip < 2; chip++)
+		write_scom(chip, generation->homer_bar, HOMER(chip));
+}
+
+static uint64_t status_after(uint64_t word, uint64_t value)
+{
+	poke(word, value);
+	nest_poll(thread);
+	return peek(STATUS(0));
+}
+
+static void stream(uint64_t start, uint64_t size, enum direction direction)
+{
+	for (uint64_t done = 0; done < size; done += 32)
+		traffic_access(thread, start + done, direction);
+	nest_poll(thread);
+}
+
+/* As a user of perf would work it out. */
+static uint64_t bytes(unsigned int chip, enum direction direction)
+{
+	static const uint16_t offsets[2][DIRECTIONS][4] = {
+		{ { 0xd0, 0xf0, 0x50, 0x70 }, { 0xd8, 0xf8, 0x58, 0x78 } },
+		{ { 0x10, 0x30, 0x90, 0xb0 }, { 0x18, 0x38, 0x98, 0xd0 } },
+	};
+	uint64_t counts = 0;
+
+	for_each_item(offset, offsets[current == POWER10][direction]) counts +=
+		peek(AREA(chip) + *offset);
+	if (current == POWER9)
+		return counts * 256 * 64;
+	return counts * 4096 * (direction == READ ? 128 : 64);
+}
+
+TEST(the_microcode_starts_by_itself_with_its_default_vector)
+{
+	boot(POWER9, NULL);
+	assert_int_equal(peek(STATUS(1)), 1);
+	assert_int_equal(peek(VECTOR(1)), 0xffff8073f007e000);
+	boot(POWER10, NULL);
+	assert_int_equal(peek(STATUS(1)), 1);
+	/* The fabric and all eight memory channels. */
+	assert_int_equal(peek(VECTOR(1)) >> 55, 0x1ff);
+}
+
+TEST(a_command_is_taken_cleared_and_kept_to_its_chip)
+{
+	boot(POWER9, NULL);
+	assert_int_equal(status_after(COMMAND(0), PAUSE), 2);
+	assert_int_equal(peek(COMMAND(0)), 0);
+	assert_int_equal(peek(STATUS(1)), 1);
+	assert_true(nest_poll(thread));
+	poke(COMMAND(1), PAUSE);
+	assert_false(nest_poll(thread));
+	assert_int_equal(status_after(COMMAND(0), 4), 2);
+	assert_int_equal(status_after(COMMAND(0), RESUME), 1);
+	assert_int_equal(status_after(COMMAND(0), UINT64_MAX), 1);
+	assert_int_equal(peek(COMMAND(0)), 0);
+}
+
+TEST(a_bad_speed_or_mode_shows_in_the_status_and_stops_the_count)
+{
+	boot(POWER9, NULL);
+	assert_int_equal(status_after(SPEED, 12), 3);
+	stream(0, MIB, READ);
+	assert_int_equal(status_after(SPEED, 11), 1);
+	assert_int_equal(status_after(MODE, 2), 4);
+	stream(MIB, MIB, READ);
+	assert_int_equal(peek(MODE_IN_EFFECT), 0);
+	assert_int_equal(status_after(MODE, 1), 1);
+	assert_int_equal(peek(MODE_IN_EFFECT), 1);
+	stream(2 * MIB, MIB, READ);
+	assert_int_equal(bytes(0, READ), 0);
+}
+
+TEST(a_pause_keeps_the_counts_and_adds_none)
+{
+	boot(POWER9, NULL);
+	stream(0, MIB, READ);
+	status_after(COMMAND(0), PAUSE);
+	stream(MIB, MIB, READ);
+	status_after(COMMAND(0), RESUME);
+	stream(2 * MIB, MIB, READ);
+	assert_int_equal(bytes(0, READ), 2 * MIB);
+}
+
+TEST(a_clear_zeroes_the_counts_remainders_and_all_and_restarts)
+{
+	boot(POWER10, NULL);
+	stream(0, 3 * MIB, READ);
+	status_after(COMMAND(0), PAUSE);
+	assert_int_equal(status_after(COMMAND(0), CLEAR), 1);
+	assert_int_not_equal(peek(VECTOR(0)), 0);
+	stream(3 * MIB, 3 * MIB, READ);
+	assert_int_equal(bytes(0, READ), 2 * MIB);
+}
+
+TEST(traffic_is_charged_to_its_owner_with_reads_and_writes_apart)
+{
+	for_each_item(generation, generations)
+	{
+		boot(generation, NULL);
+		stream(RAM_SIZE / 2 - 2 * MIB, 6 * MIB, READ);
+		stream(RAM_SIZE - MIB, 2 * MIB, WRITE);
+		stream(0, 3 * MIB, WRITE);
+		assert_int_equal(bytes(0, READ), 2 * MIB);
+		assert_int_equal(bytes(1, READ), 4 * MIB);
+		assert_int_equal(bytes(0, WRITE), 3 * MIB);
+		assert_int_equal(bytes(1, WRITE), MIB);
+	}
+}
+
+TEST(what_fits_in_the_filter_reaches_memory_once_in_each_direction)
+{
+	boot(POWER9, NULL);
+	for (int pass = 0; pass < 2; pass++) {
+		stream(0, 4 * MIB, READ);
+		stream(0, 4 * MIB, WRITE);
+	}
+	assert_int_equal(bytes(0, READ), 4 * MIB);
+	assert_int_equal(bytes(0, WRITE), 4 * MIB);
+}
+
+TEST(what_overflows_the_filter_reaches_memory_on_every_pass)
+{
+	boot(POWER9, NULL);
+	stream(0, 8 * MIB, READ);
+	stream(0, 8 * MIB, READ);
+	assert_int_equal(bytes(0, READ), 16 * MIB);
+}
+
+TEST(a_write_miss_is_no_read)
+{
+	boot(POWER9, NULL);
+	stream(0, MIB, WRITE);
+	stream(0, MIB, READ);
+	assert_int_equal(bytes(0, WRITE), MIB);
+	assert_int_equal(bytes(0, READ), 0);
+}
+
+TEST(a_homer_that_is_absent_or_outside_ram_starts_nothing)
+{
+	power_on(POWER9);
+	thread = add_thread(0);
+	write_scom(0, POWER9->homer_bar, 0);
+	assert_silent();
+	write_scom(0, POWER9->homer_bar, RAM_SIZE - MIB);
+	assert_reported("not in RAM");
+	write_scom(0, POWER9->homer_bar, UINT64_MAX);
+	assert_reported("not in RAM");
+	assert_false(nest_poll(thread));
+	assert_true(is_zero(0, RAM_SIZE));
+}
+
+TEST(after_a_reset_the_microcode_leaves_its_old_homer_alone)
+{
+	boot(POWER9, NULL);
+	machine_reset_thread(&machine, thread, 0);
+	stream(0, MIB, READ);
+	status_after(COMMAND(0), PAUSE);
+	assert_int_equal(peek(COMMAND(0)), PAUSE);
+	assert_int_equal(bytes(0, READ), 0);
+}
+
+TEST(a_vector_can_be_set_for_one_chip)
+{
+	boot(POWER9, "vector=1:0x8000000000000001");
+	assert_int_equal(peek(VECTOR(1)), 0x8000000000000001);
+	assert_int_equal(peek(VECTOR(0)), 0xffff8073f007e000);
+}
+
+TEST(a_dead_or_faulty_microcode_takes_no_command_and_counts_nothing)
+{
+	for (int faulty = 0; faulty < 2; faulty++) {
+		boot(POWER9, faulty ? "faulty=0" : "dead=0");
+		assert_int_equal(status_after(COMMAND(0), RESUME),
+				 faulty ? 3 : 0);
+		assert_int_equal(peek(COMMAND(0)), RESUME);
+		stream(RAM_SIZE / 2 - MIB, 2 * MIB, READ);
+		assert_int_equal(bytes(0, READ), 0);
+		assert_int_equal(bytes(1, READ), MIB);
+	}
+}
+
+TEST(the_log_shows_commands_until_it_is_turned_off)
+{
+	boot(POWER9, NULL);
+	assert_true(options_take(&machine.options, "log=on"));
+	status_after(COMMAND(1), PAUSE);
+	assert_reported("chip 1 nest: command pause");
+	assert_true(options_take(&machine.options, "log=off"));
+	status_after(COMMAND(1), RESUME);
+	assert_silent();
+}
+
+TEST(a_bad_option_is_named_and_changes_nothing)
+{
+	static const char *const bad[] = {
+		"colour=red",	  "log",
+		"log=yes",	  "logs=on",
+		"dead=",	  "dead=16",
+		"dead=-1",	  "faulty=1x",
+		"vector=",	  "vector=0",
+		"vector=0:12",	  "vector=0:0x",
+		"vector=16:0x1",  "vector=0:0x1g",
+		"vector=0:0x0x1", "vector=0:0x10000000000000000",
+	};
+	static const struct options untouched;
+
+	power_on(POWER9);
+	for_each_item(option, bad)
+	{
+		assert_false(options_take(&machine.options, *option));
+		assert_reported(*option);
+		assert_memory_equal(&machine.options, &untouched,
+				    sizeof(untouched));
+	}
+}
