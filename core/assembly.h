@@ -37,6 +37,10 @@
 	.byte	((\word) >> 8) & 0xff, (\word) & 0xff
 	.endm
 
+	.macro be_mfspr_r5 spr
+	be_word	0x7ca002a6 | ((\spr & 0x1f) << 16) | ((\spr >> 5) << 11)
+	.endm
+
 	.macro be_mtspr_r12 spr
 	be_word	0x7d8003a6 | ((\spr & 0x1f) << 16) | ((\spr >> 5) << 11)
 	.endm

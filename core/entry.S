@@ -33,9 +33,12 @@ image_start:
 	.endr
 
 exception_big_endian:
+	be_mfspr_r5 SPR_HSRR0
 	to_little_endian 0
+	b	1f
 exception:
-	mflr	r3
+	mfspr	r5, SPR_HSRR0
+1:	mflr	r3
 	clrrdi	r3, r3, 5
 	mfspr	r4, SPR_SRR0
 	load_address r1, boot_stack_top - MINIMAL_FRAME

@@ -30,10 +30,12 @@ __attribute__((no_stack_protector)) void fatal(const char *format, ...)
 	}
 }
 
-USED_BY_ASSEMBLY void boot_exception(uint64_t vector, uint64_t address)
+/* Hypervisor exceptions, such as an illegal instruction, save to HSRR0. */
+USED_BY_ASSEMBLY void boot_exception(uint64_t vector, uint64_t srr0,
+				     uint64_t hsrr0)
 {
-	fatal("exception 0x%lx on PIR 0x%x with no OS to handle it (SRR0 0x%lx)",
-	      vector, processor_id(), address);
+	fatal("exception 0x%lx on PIR 0x%x with no OS to handle it (SRR0 0x%lx, HSRR0 0x%lx)",
+	      vector, processor_id(), srr0, hsrr0);
 }
 
 noreturn void __stack_chk_fail(void);

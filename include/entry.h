@@ -18,7 +18,7 @@ _Static_assert(offsetof(struct cpu, stack_floor) == CPU_STACK_FLOOR,
 	       "entry.S loads it");
 
 noreturn void boot(const void *tree);
-noreturn void boot_exception(uint64_t vector, uint64_t address);
+noreturn void boot_exception(uint64_t vector, uint64_t srr0, uint64_t hsrr0);
 
 /* Jumps to a real address, with @argument in r3. */
 noreturn void enter_os(uint64_t argument, uint64_t address);
