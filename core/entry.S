@@ -41,7 +41,13 @@ exception:
 1:	mflr	r3
 	clrrdi	r3, r3, 5
 	mfspr	r4, SPR_SRR0
-	load_address r1, boot_stack_top - MINIMAL_FRAME
+	/* The elected thread parks on the boot stack, so prefer our own. */
+	find_cpu r1
+	ld	r1, CPU_STACK(r1)
+	cmpdi	r1, 0
+	bne	2f
+	load_address r1, boot_stack_top
+2:	addi	r1, r1, -MINIMAL_FRAME
 	set_up_for_c
 	load_address r12, boot_exception
 	mtctr	r12
