@@ -8,6 +8,7 @@
 #   kexec, reboot   do that with a core event open, and check the next kernel too;
 #                   kexec is reliable only with two chips or more
 #   ramless         give RAM to the first chip alone
+#   dead=CHIP       that chip's nest microcode never starts
 set -u
 here=$(dirname "$0")
 # shellcheck source=test/lib/tap.sh
@@ -15,12 +16,13 @@ here=$(dirname "$0")
 # shellcheck source=test/linux/scom.sh
 . "$here/scom.sh"
 
-machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0
+machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0 dead=
 endings=()
 flags=()
 for setting; do
 	case $setting in
 	machine=* | qemu=* | kernel=* | chips=* | cores=* | threads=*) declare "$setting" ;;
+	dead=*) dead=${setting#*=} flags+=(--engine-options "$setting") ;;
 	kexec) endings+=(kexec) flags+=(--kexec) ;;
 	reboot) endings+=(reboot) ;;
 	ramless) ramless=1 flags+=(--engine=0 --qemu-arg=-m --qemu-arg=1G) ;;
@@ -33,9 +35,28 @@ halves=$((threads == 8 ? 2 : 1))
 has_trace=1
 [[ $machine/$qemu != powernv9/7.2 ]] || has_trace=0
 
-programs=(check-platform check-imc check-hotplug leave-counting check-health)
-# Linux gives up its core PMUs if any chip has no RAM to count into.
-((!ramless)) || programs=(check-platform check-health)
+has_model=1
+[[ $qemu != 7.2 ]] && ((!ramless)) || has_model=0
+
+# programs_of BOOT: a name a line. The slow ones run only where they can differ.
+programs_of() {
+	echo check-platform
+	# Linux gives up its core PMUs if any chip has no RAM to count into.
+	((ramless)) || echo check-imc
+	if ((has_model)); then
+		echo check-instructions
+		((chips == 1)) || echo check-memory
+		(($1 > 1 || chips == 1)) || echo check-microcode
+		(($1 > 1 || threads > 1)) || echo check-profile
+	fi
+	((ramless)) || printf '%s\n' check-hotplug leave-counting
+	echo check-health
+}
+
+programs_of_all_boots() {
+	local boot
+	for ((boot = 1; boot <= boots; boot++)); do programs_of "$boot"; done
+}
 
 records=${BUILD:-build}/test-logs/linux/$(IFS=, && echo "boot,${*//\//-}")
 mkdir -p "$records"
@@ -44,9 +65,9 @@ mkdir -p "$records"
 guest_command() {
 	local boot
 	echo "export CHIPS=$chips CORES=$cores THREADS=$threads HAS_TRACE=$has_trace" \
-		"CHIPS_WITH_RAM=$((ramless ? 1 : chips)) HOST_TIME=$EPOCHSECONDS"
+		"CHIPS_WITH_RAM=$((ramless ? 1 : chips)) DEAD_CHIP=$dead HOST_TIME=$EPOCHSECONDS"
 	echo "echo \"# boot \$BOOT_COUNT\""
-	printf '%s\n' "${programs[@]}"
+	echo "if [ \$BOOT_COUNT = 1 ]; then $(programs_of 1); else $(programs_of 2); fi"
 	for ((boot = 1; boot < boots; boot++)); do
 		printf '[ "%s" != %d ] || ' "\$BOOT_COUNT" "$boot"
 		case ${endings[boot - 1]} in
@@ -61,14 +82,18 @@ guest_command() {
 }
 
 boot_to_the_end() {
-	local file
+	local file status
 	for file in "$here"/guest/* "$here/../lib/tap.sh"; do
 		flags+=(--file "$file")
 	done
 	"${BUILD:-build}/telemark" --machine "$machine" --qemu "$qemu" --kernel "$kernel" \
 		--chips "$chips" --cores "$cores" --threads "$threads" "${flags[@]}" \
 		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --cmd "$(guest_command)" \
-		--console-log "$records/console" --scom-trace "$records/scom" >"$records/tap"
+		--console-log "$records/console" --scom-trace "$records/scom" \
+		>"$records/tap" 2>"$records/errors"
+	status=$?
+	note <"$records/errors"
+	return "$status"
 }
 
 # Make the guest's results our own, and count its programs that finished.
@@ -121,7 +146,9 @@ check_engines() {
 echo "# the console, the SCOM writes and the guest's output are in $records"
 check 'the machine runs to the end and powers off' boot_to_the_end
 relay_results
-check "each of the guest's programs finished" same "$finished" $((boots * ${#programs[@]}))
+check "each of the guest's programs finished" same "$finished" "$(programs_of_all_boots | wc -l)"
 check_console
+((!has_model)) ||
+	check 'the engine model reports no misuse' lacks 'imc-engine: misuse' "$records/errors"
 ((ramless)) || check_engines
 finish

@@ -5,11 +5,11 @@
 # Each machine meets each QEMU and each kernel, SMT4 or big cores, and two chips.
 LINUX_SAMPLE := \
 	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
-	machine=powernv10,qemu=7.2,kernel=6.1,chips=2,kexec \
-	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8 \
+	machine=powernv10,qemu=10.0,kernel=6.1,chips=2,kexec \
+	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
 	machine=powernv9,qemu=10.0,kernel=6.1,threads=4 \
 	machine=powernv9,qemu=7.2,kernel=6.12-64k,reboot \
-	machine=powernv10,qemu=10.0,kernel=6.12,cores=1,chips=2,ramless
+	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
 LINUX_SHAPES := \
 	$(foreach qemu,qemu=7.2 qemu=10.0, \
