@@ -71,10 +71,7 @@ guest_command() {
 	for ((boot = 1; boot < boots; boot++)); do
 		printf '[ "%s" != %d ] || ' "\$BOOT_COUNT" "$boot"
 		case ${endings[boot - 1]} in
-		# Linux can crash if the new kernel is copied over the calling task.
-		# The copy lands on the first chip, so have the task made on the last.
-		kexec) echo "taskset -c $((chips * cores * threads - 1))" \
-			"kexec-then \"\$(cat /etc/telemark/command)\"" ;;
+		kexec) echo "kexec-then \"\$(cat /etc/telemark/command)\"" ;;
 		reboot) echo reboot ;;
 		esac
 	done

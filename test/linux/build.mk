@@ -17,8 +17,8 @@ LINUX_SHAPES := \
 		$(foreach chips,4 8 16,$(qemu),cores=1,chips=$(chips)) \
 		$(qemu),chips=2,ramless) \
 	$(foreach kernel,6.1 6.12 6.12-64k, \
-		$(foreach threads,4 8,kernel=$(kernel),cores=1,chips=2,threads=$(threads),kexec)) \
-	threads=2,reboot threads=8
+		$(foreach threads,4 8,kernel=$(kernel),threads=$(threads),kexec)) \
+	threads=2,reboot cores=1,chips=2,threads=8
 
 LINUX_MATRIX := \
 	$(foreach qemu,7.2 10.0,machine=powernv9,qemu=$(qemu),cores=24 \
