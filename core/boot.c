@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The boot sequence, run by the thread that won the election at reset. */
+#include "catalog-load.h"
 #include "cpu.h"
 #include "elf-payload.h"
 #include "entry.h"
-#include "imc-generation.h"
 #include "imc.h"
 #include "log.h"
 #include "memory-map.h"
@@ -56,19 +56,21 @@ static uint64_t keep_firmware_memory(void)
 	return size;
 }
 
-static struct imc_catalog *start_imc(uint32_t pvr)
+static void start_imc(uint32_t pvr, struct os_tree_facts *facts)
 {
-	struct imc_catalog *catalog = real_pointer(SCRATCH_BASE);
-	const void *builtin;
-	struct reason why;
+	struct catalog_load *load = real_pointer(SCRATCH_BASE);
+	struct flash flash;
+	bool has_flash;
 
+	_Static_assert(sizeof(*load) <= SCRATCH_SIZE, "it is borrowed RAM");
 	if (!imc_init(pvr))
 		fatal("imc: no data for PVR 0x%08x", pvr);
-	builtin = imc_generation_find(pvr)->builtin_catalog;
-	if (!imc_catalog_parse(catalog, builtin, fdt_totalsize(builtin), &why))
-		fatal("imc: built-in catalog: %s", why.text);
-	imc_catalog_prune(catalog, pvr);
-	return catalog;
+
+	has_flash = hiomap_open(&flash, &load->origin.fallback);
+	catalog_load(load, has_flash ? &flash : NULL, pvr);
+	hiomap_close();
+	facts->catalog = &load->catalog;
+	facts->origin = &load->origin;
 }
 
 static void write_os_tree(const struct os_tree_facts *facts)
@@ -94,7 +96,7 @@ USED_BY_ASSEMBLY void boot(const void *tree)
 	facts.opal_size = keep_firmware_memory();
 	platform_find_homers();
 	opal_init();
-	facts.catalog = start_imc(pvr);
+	start_imc(pvr, &facts);
 	cpu_gather_threads();
 	facts.boot_pir = cpu_first()->pir;
 	write_os_tree(&facts);

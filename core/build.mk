@@ -9,6 +9,11 @@ FIRMWARE_OBJECTS := $(patsubst %,$(BUILD)/firmware/%.o,$(basename $(FIRMWARE_SOU
 IMC_SOURCES := $(wildcard hw/imc*.c libfdt/*.c) hw/xscom.c core/lock.c \
 	core/reason.c core/memory-map.c core/generation.c
 
+# So do these, which take a catalog from a flash to a struct imc_catalog.
+FLASH_SOURCES := core/ecc.c core/partition.c core/ffs.c core/imcc.c core/xz.c
+CATALOG_PARSER_SOURCES := hw/imc-catalog.c hw/imc-rules.c hw/imc-name-set.c \
+	libfdt/check.c libfdt/read.c core/reason.c
+
 FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
 # The OS's floating-point and vector registers are live during a call.
 FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
@@ -38,7 +43,7 @@ $(BUILD)/firmware/telemark.lds: core/telemark.lds include/layout.h | need-cross
 
 $(BUILD)/telemark.elf: $(BUILD)/firmware/telemark.lds $(FIRMWARE_OBJECTS)
 	$(call say,LD)
-	$(CROSS)gcc $(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS) -T $^ -lfdt -o $@
+	$(CROSS)gcc $(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS) -T $^ -lfdt -llzma -o $@
 
 $(BUILD)/telemark.lid: $(BUILD)/telemark.elf
 	$(call say,IMAGE)

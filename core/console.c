@@ -27,7 +27,7 @@ static bool check_transfer(struct transfer *transfer, uint64_t terminal,
 		return false;
 	size = load_be(transfer->moved, sizeof(be64));
 	transfer->bytes = os_buffer(address, size);
-	transfer->size = size < TRANSFER_LIMIT ? size : TRANSFER_LIMIT;
+	transfer->size = MINIMUM(size, TRANSFER_LIMIT);
 	return transfer->bytes;
 }
 

@@ -79,5 +79,6 @@ void os_tree_write_opal(struct tree_writer *out,
 	write_console(out);
 	write_idle_state(out);
 	write_firmware(out);
+	imc_explain(facts->catalog, facts->origin, out);
 	tree_end_node(out);
 }

@@ -5,11 +5,7 @@
 #include "bits.h"
 #include "compiler.h"
 #include "generation.h"
-
-#define TRACE_SAMPLE_ON	  IBM_BITS(0, 1) /* 0 for CPMC1, 1 for CPMC2 */
-#define TRACE_RELOAD	  IBM_BITS(2, 33)
-#define TRACE_CPMC1_EVENT IBM_BITS(34, 40)
-#define TRACE_CPMC2_EVENT IBM_BITS(41, 47)
+#include "imc-core.h"
 
 /*
  * A sample every 250 ticks of the 32 MHz clock, which the two generations feed

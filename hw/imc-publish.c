@@ -6,6 +6,7 @@
 
 #include "byte-order.h"
 #include "imc-nest.h"
+#include "imc.h"
 
 /* The chips with live microcode, as every nest unit lists them. */
 struct live_chips {
@@ -102,9 +103,14 @@ void imc_catalog_publish(struct imc_catalog *catalog, struct tree_writer *out,
 	tree_end_node(out);
 }
 
-/* A dead microcode's area is exported too: it is where one looks for why. */
 void imc_publish_exports(struct tree_writer *out)
 {
+	size_t size;
+	const void *state = imc_state(&size);
+
+	tree_put_range(out, "imc_state", (uint64_t)state, size);
+
+	/* A dead microcode's area too: it is where one looks for why. */
 	for_each_chip(chip) {
 		char name[32];
 

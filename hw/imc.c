@@ -15,10 +15,9 @@
 #include <string.h>
 
 #include "imc-catalog.h"
+#include "imc-core.h"
 #include "imc-generation.h"
 #include "imc-nest.h"
-#include "lock.h"
-#include "log.h"
 #include "memory-map.h"
 #include "opal.h"
 #include "xscom.h"
@@ -28,67 +27,32 @@
 
 #define PIR_CORE(pir) (((pir) >> 2) & 0x3f)
 
-#define HTM_ENABLE		IBM_BIT(0)
-#define HTM_DIRECT_MEMORY_WRITE IBM_BITS(1, 2)
-#define HTM_POST		IBM_BIT(4)
-#define HTM_STOPPED		(HTM_ENABLE | HTM_DIRECT_MEMORY_WRITE)
-#define HTM_RUNNING		(HTM_STOPPED | HTM_POST)
-
-#define PDBAR_FROM_HTM_MODE 0xb
-#define PDBAR_ADDRESS	    IBM_BITS(14, 50)
+#define HTM_STOPPED (HTM_ENABLE | HTM_DIRECT_MEMORY_WRITE)
+#define HTM_RUNNING (HTM_STOPPED | HTM_POST)
 
 /* Counts guests as well as the host. */
 #define EVENT_MASK (IBM_BIT(5) | IBM_BIT(14) | IBM_BIT(23))
 
-#define TRACE_FROM_EVENT_MASK 1
-
-/* A core as the OS sees it. The lock covers its registers and its state. */
-struct core {
-	struct lock lock;
-	const struct chip *chip;
-	unsigned int halves; /* 2 if fused */
-	struct engine {
-		uint32_t htm_mode;
-		uint32_t event_mask;
-	} engines[2];
-	uint64_t page; /* 0 until a core INIT has succeeded */
-	bool trace_ready;
-	bool may_be_running;
-};
-
 static const struct imc_generation *generation;
-static bool fusable;
 
 /* A fused pair uses the entry of its first half. */
 static struct core cores[CHIP_LIMIT][IMC_CORE_LIMIT];
+static struct core *core_of_pir[PIR_LIMIT];
 
-static bool is_fused(const struct cpu *cpu)
-{
-	/* QEMU 7.2's POWER10 has the PVR of a fused core, but single threads.
-	 */
-	return fusable && cpu->core_threads > 1;
-}
-
-static unsigned int first_half(const struct cpu *cpu)
-{
-	return PIR_CORE(cpu->pir) & ~(unsigned int)is_fused(cpu);
-}
+#define for_each_engine(engine, core)                                      \
+	for (const struct engine *(engine) = (core)->engines,              \
+				 *end_ = (engine) + (core)->state->halves; \
+	     (engine) < end_; (engine)++)
 
 /* NULL for a PIR that is absent, or on a core that has no engine. */
 static struct core *core_find(uint64_t pir)
 {
-	const struct cpu *cpu = cpu_find(pir);
-
-	if (!cpu || PIR_CORE(cpu->pir) >= generation->cores)
-		return NULL;
-	return &cores[cpu->chip->id][first_half(cpu)];
+	return pir < PIR_LIMIT ? core_of_pir[pir] : NULL;
 }
 
-static SLOW_PATH void report_failure(const struct core *core, uint32_t reg,
-				     int64_t result)
+static bool may_be_running(const struct core *core)
 {
-	log_error("imc: chip %u: write to SCOM 0x%08x: %s", core->chip->id, reg,
-		  xscom_error_name(result));
+	return core->state->mode != IMC_MODE_STOPPED;
 }
 
 static bool write_register(struct core *core, uint32_t reg, uint64_t value)
@@ -96,36 +60,44 @@ static bool write_register(struct core *core, uint32_t reg, uint64_t value)
 	int64_t result = xscom_write(core->chip, reg, value);
 
 	if (unlikely(result != OPAL_SUCCESS))
-		report_failure(core, reg, result);
+		imc_note_failed_write(core, reg, value, result);
 	return result == OPAL_SUCCESS;
 }
 
 /* Tries both halves, whatever becomes of the first. */
-static bool stop(struct core *core)
+static int64_t stop(struct core *core)
 {
 	bool stopped = true;
 
-	for (unsigned int i = 0; i < core->halves; i++)
-		stopped &= write_register(core, core->engines[i].htm_mode,
-					  HTM_STOPPED);
-	core->may_be_running = !stopped;
-	return stopped;
+	for_each_engine(engine, core)
+		stopped &= write_register(core, engine->htm_mode, HTM_STOPPED);
+	core->state->mode = stopped ? IMC_MODE_STOPPED : IMC_MODE_UNKNOWN;
+	return stopped ? OPAL_SUCCESS : OPAL_HARDWARE;
 }
 
-static int64_t start(struct core *core, bool for_trace)
+static SLOW_PATH int64_t stop_after_failure(struct core *core)
 {
-	if (!core->page || (for_trace && !core->trace_ready))
+	stop(core);
+	return OPAL_HARDWARE;
+}
+
+static int64_t start(struct core *core, enum imc_mode mode)
+{
+	if (!core->state->page ||
+	    (mode == IMC_MODE_TRACE && !core->state->trace_ready))
 		return OPAL_WRONG_STATE;
 
-	core->may_be_running = true;
-	for (unsigned int i = 0; i < core->halves; i++) {
-		if (!write_register(core, core->engines[i].htm_mode,
-				    HTM_RUNNING)) {
-			stop(core);
-			return OPAL_HARDWARE;
-		}
-	}
+	core->state->mode = mode;
+	for_each_engine(engine, core)
+		if (!write_register(core, engine->htm_mode, HTM_RUNNING))
+			return stop_after_failure(core);
 	return OPAL_SUCCESS;
+}
+
+static bool is_counter_page(uint64_t address)
+{
+	return address && !(address & ~PDBAR_ADDRESS) &&
+	       memory_is_os_ram(address, IMC_PAGE_SIZE);
 }
 
 static bool aim_engine(struct core *core, const struct engine *engine,
@@ -139,43 +111,53 @@ static bool aim_engine(struct core *core, const struct engine *engine,
 
 static int64_t init_core(struct core *core, uint64_t page)
 {
+	if (!is_counter_page(page))
+		return OPAL_PARAMETER;
+
 	/* From here on the old page is gone, and the new one not yet in. */
-	core->page = 0;
-	if (core->may_be_running && !stop(core))
+	core->state->page = 0;
+	if (may_be_running(core) && stop(core) != OPAL_SUCCESS)
 		return OPAL_HARDWARE;
 
-	for (unsigned int i = 0; i < core->halves; i++) {
-		if (!aim_engine(core, &core->engines[i], page)) {
-			stop(core);
-			return OPAL_HARDWARE;
-		}
-	}
-	core->page = page;
+	for_each_engine(engine, core)
+		if (!aim_engine(core, engine, page))
+			return stop_after_failure(core);
+	core->state->page = to_be64(page);
 	return OPAL_SUCCESS;
 }
 
+/* The ring's address reaches the engine through LDBAR, not through us. */
 static int64_t init_trace(struct core *core)
 {
-	core->trace_ready = false;
+	core->state->trace_ready = false;
 	/* Linux sends this as a thread comes online beside counting siblings.
 	 */
-	if (!core->may_be_running && !stop(core))
+	if (!may_be_running(core) && stop(core) != OPAL_SUCCESS)
 		return OPAL_HARDWARE;
 
-	for (unsigned int i = 0; i < core->halves; i++)
+	for_each_engine(engine, core)
 		if (!write_register(core,
-				    core->engines[i].event_mask +
-					    TRACE_FROM_EVENT_MASK,
+				    engine->event_mask + TRACE_FROM_EVENT_MASK,
 				    generation->trace_setting))
 			return OPAL_HARDWARE;
-	core->trace_ready = true;
+	core->state->trace_ready = true;
 	return OPAL_SUCCESS;
 }
 
-static bool is_counter_page(uint64_t address)
+static void begin_call(struct core *core, enum imc_call call)
 {
-	return address && !(address & ~PDBAR_ADDRESS) &&
-	       memory_is_os_ram(address, IMC_PAGE_SIZE);
+	lock(&core->lock);
+	be64_increment(&core->state->calls[call]);
+}
+
+static int64_t end_call(struct core *core, int64_t result)
+{
+	if (unlikely(result == OPAL_HARDWARE))
+		imc_report_hardware_error(core);
+	else if (unlikely(result != OPAL_SUCCESS))
+		be64_increment(&core->state->refusals);
+	unlock(&core->lock);
+	return result;
 }
 
 static bool is_engine_type(uint64_t type)
@@ -187,100 +169,100 @@ static bool is_engine_type(uint64_t type)
 int64_t opal_imc_counters_init(uint64_t type, uint64_t address, uint64_t pir)
 {
 	struct core *core = core_find(pir);
-	int64_t result;
 
-	if (!core)
-		return OPAL_PARAMETER;
-	if (!is_engine_type(type))
-		return type == OPAL_IMC_COUNTERS_NEST ? OPAL_SUCCESS
-						      : OPAL_PARAMETER;
-	/* The trace ring's address reaches the engine through LDBAR, not us. */
-	if (type == OPAL_IMC_COUNTERS_CORE && !is_counter_page(address))
+	if (core && type == OPAL_IMC_COUNTERS_NEST)
+		return OPAL_SUCCESS;
+	if (!core || !is_engine_type(type))
 		return OPAL_PARAMETER;
 
-	lock(&core->lock);
-	result = type == OPAL_IMC_COUNTERS_CORE ? init_core(core, address)
-						: init_trace(core);
-	unlock(&core->lock);
-	return result;
+	begin_call(core, IMC_CALL_INIT);
+	return end_call(core, type == OPAL_IMC_COUNTERS_CORE
+				      ? init_core(core, address)
+				      : init_trace(core));
 }
 OPAL_CALL(OPAL_IMC_COUNTERS_INIT, opal_imc_counters_init);
 
-int64_t opal_imc_counters_start(uint64_t type, uint64_t pir)
+HOT_PATH int64_t opal_imc_counters_start(uint64_t type, uint64_t pir)
 {
 	struct core *core = core_find(pir);
-	int64_t result;
 
-	if (!core)
+	if (core && type == OPAL_IMC_COUNTERS_NEST)
+		return imc_nest_resume(core->chip);
+	if (!core || !is_engine_type(type))
 		return OPAL_PARAMETER;
-	if (!is_engine_type(type))
-		return type == OPAL_IMC_COUNTERS_NEST
-			       ? imc_nest_resume(core->chip)
-			       : OPAL_PARAMETER;
 
-	lock(&core->lock);
-	result = start(core, type == OPAL_IMC_COUNTERS_TRACE);
-	unlock(&core->lock);
-	return result;
+	begin_call(core, IMC_CALL_START);
+	return end_call(core, start(core, type == OPAL_IMC_COUNTERS_CORE
+						  ? IMC_MODE_CORE
+						  : IMC_MODE_TRACE));
 }
 OPAL_CALL(OPAL_IMC_COUNTERS_START, opal_imc_counters_start);
 
 /* Needs no INIT or START: Linux sends it at probe, at shutdown and in kdump. */
-int64_t opal_imc_counters_stop(uint64_t type, uint64_t pir)
+HOT_PATH int64_t opal_imc_counters_stop(uint64_t type, uint64_t pir)
 {
 	struct core *core = core_find(pir);
-	bool stopped;
 
-	if (!core)
+	if (core && type == OPAL_IMC_COUNTERS_NEST)
+		return imc_nest_pause(core->chip);
+	if (!core || !is_engine_type(type))
 		return OPAL_PARAMETER;
-	if (!is_engine_type(type))
-		return type == OPAL_IMC_COUNTERS_NEST
-			       ? imc_nest_pause(core->chip)
-			       : OPAL_PARAMETER;
 
-	lock(&core->lock);
-	stopped = stop(core);
-	unlock(&core->lock);
-	return stopped ? OPAL_SUCCESS : OPAL_HARDWARE;
+	begin_call(core, IMC_CALL_STOP);
+	return end_call(core, stop(core));
 }
 OPAL_CALL(OPAL_IMC_COUNTERS_STOP, opal_imc_counters_stop);
 
-static bool stop_and_forget(struct core *core)
+static int64_t stop_and_forget(struct core *core)
 {
-	bool stopped;
-
 	lock(&core->lock);
-	stopped = !core->may_be_running || stop(core);
-	core->page = 0;
-	core->trace_ready = false;
-	unlock(&core->lock);
-	return stopped;
+	core->state->page = 0;
+	core->state->trace_ready = false;
+	return end_call(core, may_be_running(core) ? stop(core) : OPAL_SUCCESS);
 }
 
 int64_t imc_stop_all(void)
 {
-	bool stopped = true;
+	int64_t result = OPAL_SUCCESS;
 
 	for_each_chip(chip) {
 		imc_nest_pause(chip);
-		for (unsigned int i = 0; i < IMC_CORE_LIMIT; i++)
-			stopped &= stop_and_forget(&cores[chip->id][i]);
+		for (unsigned int i = 0; i < IMC_CORE_LIMIT; i++) {
+			struct core *core = &cores[chip->id][i];
+
+			if (core->state &&
+			    stop_and_forget(core) != OPAL_SUCCESS)
+				result = OPAL_HARDWARE;
+		}
 	}
-	return stopped ? OPAL_SUCCESS : OPAL_HARDWARE;
+	return result;
 }
 
-static void locate_engines(struct core *core, const struct cpu *cpu)
+/* Sets up the thread's core, unless an earlier thread of it has. */
+static struct core *add_core(const struct cpu *cpu, unsigned int halves)
 {
-	core->chip = cpu->chip;
-	core->halves = is_fused(cpu) ? 2 : 1;
-	for (unsigned int i = 0; i < core->halves; i++) {
-		unsigned int number = first_half(cpu) + i;
+	unsigned int first = ALIGN_DOWN(PIR_CORE(cpu->pir), halves);
+	struct core *core;
 
+	if (first >= generation->cores)
+		return NULL;
+	core = &cores[cpu->chip->id][first];
+	if (core->state)
+		return core;
+
+	core->chip = cpu->chip;
+	core->state = imc_state_add_core();
+	core->state->chip = to_be32(cpu->chip->id);
+	core->state->core = to_be32(first);
+	core->state->pir = to_be32(cpu->pir);
+	core->state->halves = halves;
+	for (unsigned int i = 0; i < halves; i++) {
 		core->engines[i].htm_mode =
-			imc_register_of(&generation->htm_mode, number);
+			imc_register_of(&generation->htm_mode, first + i);
 		core->engines[i].event_mask =
-			imc_register_of(&generation->event_mask, number);
+			imc_register_of(&generation->event_mask, first + i);
 	}
+	return core;
 }
 
 bool imc_init(uint32_t pvr)
@@ -288,14 +270,15 @@ bool imc_init(uint32_t pvr)
 	generation = imc_generation_find(pvr);
 	if (!generation)
 		return false;
-	fusable = !(pvr & PVR_UNFUSED);
 
 	memset(cores, 0, sizeof(cores));
+	memset(core_of_pir, 0, sizeof(core_of_pir));
+	imc_state_reset();
 	for_each_cpu(cpu) {
-		struct core *core = core_find(cpu->pir);
+		/* QEMU 7.2's POWER10 has a fused PVR, but single threads. */
+		bool fused = !(pvr & PVR_UNFUSED) && cpu->core_threads > 1;
 
-		if (core)
-			locate_engines(core, cpu);
+		core_of_pir[cpu->pir] = add_core(cpu, fused ? 2 : 1);
 	}
 	imc_nest_init();
 	return true;

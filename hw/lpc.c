@@ -2,9 +2,11 @@
 /* The LPC bus, whose address spaces POWER9 and POWER10 map into memory. */
 #include "lpc.h"
 
+#include "byte-order.h"
 #include "processor.h"
 
-#define IO_SPACE 0xd0010000ul
+#define IO_SPACE       0xd0010000ul
+#define FIRMWARE_SPACE 0xf0000000ul
 
 static uint64_t lpc_base;
 
@@ -21,4 +23,22 @@ uint8_t lpc_in(uint16_t port)
 void lpc_out(uint16_t port, uint8_t value)
 {
 	mmio_write8(lpc_base + IO_SPACE + port, value);
+}
+
+/* The bus takes single bytes and aligned words. */
+void lpc_read_firmware(uint64_t address, uint8_t *to, size_t size)
+{
+	uint64_t from = lpc_base + FIRMWARE_SPACE + address;
+
+	for (size_t done = 0; done < size;) {
+		if ((from + done) % sizeof(be32) ||
+		    size - done < sizeof(be32)) {
+			to[done] = mmio_read8(from + done);
+			done++;
+		} else {
+			store_be(to + done, sizeof(be32),
+				 mmio_read32(from + done));
+			done += sizeof(be32);
+		}
+	}
 }

@@ -39,6 +39,11 @@ static inline uint64_t from_be64(be64 value)
 	return __builtin_bswap64((FORCE uint64_t)value);
 }
 
+static inline void be64_increment(be64 *counter)
+{
+	*counter = to_be64(from_be64(*counter) + 1);
+}
+
 /* These take any alignment, and widths of 1 to 8 bytes. */
 static inline uint64_t load_be(const void *from, size_t width)
 {

@@ -97,6 +97,12 @@ struct imc_catalog {
 	const char *name_slots[2 * IMC_LIST_EVENT_LIMIT]; /* working space */
 };
 
+struct imc_origin {
+	bool from_flash;
+	unsigned int corrected_bits; /* if from flash */
+	struct reason fallback; /* if not */
+};
+
 /*
  * Reads a blob, which must be 8-byte aligned and outlive the catalog, and marks
  * each unit that would be unsafe to publish. False if it is no catalog at all.
@@ -113,6 +119,10 @@ void imc_catalog_prune(struct imc_catalog *catalog, uint32_t pvr);
 /* Writes /imc-counters, with phandles counting up from @first_phandle. */
 void imc_catalog_publish(struct imc_catalog *catalog, struct tree_writer *out,
 			 uint32_t first_phandle);
+
+/* Writes the node that explains all this, for /ibm,opal. */
+void imc_explain(const struct imc_catalog *catalog,
+		 const struct imc_origin *origin, struct tree_writer *out);
 
 /* Writes IMC's properties of /ibm,opal/firmware/exports. */
 void imc_publish_exports(struct tree_writer *out);

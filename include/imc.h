@@ -4,6 +4,7 @@
 #define IMC_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /*
@@ -17,6 +18,9 @@ bool imc_init(uint32_t pvr);
  * is going away. OPAL_HARDWARE if an engine may still be running.
  */
 int64_t imc_stop_all(void);
+
+/* The export that imc-state.h describes. */
+const void *imc_state(size_t *size);
 
 int64_t opal_imc_counters_init(uint64_t type, uint64_t address, uint64_t pir);
 int64_t opal_imc_counters_start(uint64_t type, uint64_t pir);

@@ -8,6 +8,7 @@
 struct os_tree_facts {
 	const void *boot_tree; /* checked, and read by topology_read() */
 	struct imc_catalog *catalog; /* pruned */
+	const struct imc_origin *origin;
 	uint32_t boot_pir;
 	uint64_t opal_entry;
 	uint64_t opal_size;

@@ -16,13 +16,14 @@ $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/%
 	cp $< $@
 
 # Everything that a boot needs.
-RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) $(ENGINE_PLUGIN) guest need-run \
+RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) $(ENGINE_PLUGIN) $(CATALOG_TOOL) \
+	guest need-run \
 	$(if $(value BIOS),,$(BUILD)/telemark.lid)
 
 # Each variable is the flag of the same name. Its text travels in the
 # environment, so that neither make nor the shell expands it.
 RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
-	TIMEOUT ENGINE ENGINE_OPTIONS
+	TIMEOUT ENGINE ENGINE_OPTIONS PNOR CATALOG
 unexport $(RUN_VARIABLES)
 $(foreach v,$(RUN_VARIABLES),$(eval export RUN_$(v) := $$(value $(v))))
 RUN_FLAGS = $(foreach v,$(RUN_VARIABLES), \
@@ -47,6 +48,8 @@ define RUN_HELP
   QEMU=10.0|7.2|FILE
   KERNEL=6.12|6.12-64k|6.1|FILE
   BIOS=FILE             another firmware, such as skiboot
+  PNOR=FILE             a flash image, with the IMC catalog
+  CATALOG=FILE          a catalog's source or blob, to pack into a flash
   ENGINE=1|0            the IMC engine model; without it every count is 0
   ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/engine.md
   FILES='FILE...'       put in the guest's /bin

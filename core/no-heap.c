@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* liblzma links against these, but uses the allocator that xz.c gives it. */
+#include <stdlib.h>
+
+#include "platform.h"
+
+void *malloc(size_t size)
+{
+	fatal("malloc(%zu), but there is no heap", size);
+}
+
+void *calloc(size_t count, size_t size)
+{
+	fatal("calloc(%zu, %zu), but there is no heap", count, size);
+}
+
+void free(void *block)
+{
+	if (block)
+		fatal("free(0x%lx), but there is no heap", (uint64_t)block);
+}
