@@ -18,7 +18,8 @@ $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 	$(CC) $(SANITIZE) $^ -lcmocka -lfdt -pthread -o $@
 
 $(filter-out %/test-topology,$(UNIT_PROGRAMS)): \
-	$(call unit_objects,test/emulation/fake-machine.c test/unit/imc-rig.c)
+	$(call unit_objects,test/emulation/fake-machine.c test/unit/imc-rig.c \
+		test/unit/catalog-rig.c test/unit/catalog-builder.c)
 $(BUILD)/test/unit/test-topology: $(call unit_objects,core/topology.c)
 $(BUILD)/test/unit/test-elf: $(call unit_objects,core/elf.c)
 $(BUILD)/test/unit/test-format: $(call unit_objects,core/format.c)
