@@ -16,7 +16,7 @@ static bool read_header(struct partition *partition, struct imcc_header *header,
 bool imcc_open(struct partition *partition, struct reason *why)
 {
 	struct imcc_header header;
-	const char *where = "";
+	const char *where = ", which starts no signed container either";
 	uint32_t tag;
 
 	_Static_assert(SIGNED_HEADER_SIZE <= IMCC_TABLE_SIZE,
