@@ -15,6 +15,8 @@ here=$(dirname "$0")
 . "$here/../lib/tap.sh"
 # shellcheck source=test/linux/scom.sh
 . "$here/scom.sh"
+# shellcheck source=test/linux/relay.sh
+. "$here/relay.sh"
 
 machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0 dead=
 endings=()
@@ -93,23 +95,6 @@ boot_to_the_end() {
 	return "$status"
 }
 
-# Make the guest's results our own, and count its programs that finished.
-relay_results() {
-	local line prefix='' results=0
-	finished=0
-	while IFS= read -r line; do
-		case $line in
-		'ok '* | 'not ok '*)
-			tap_result "${line%% [0-9]*}" "$prefix${line#* - }"
-			((++results))
-			;;
-		"1..$results") ((++finished, results = 0)) ;;
-		'# boot '[2-9]) prefix="after ${endings[${line##* } - 2]}: " ;;
-		*) echo "# ${line#'# '}" ;;
-		esac
-	done <"$records/tap"
-}
-
 console_count() {
 	same "$(grep -ac -- "$1" "$records/console")" "$2"
 }
@@ -142,7 +127,7 @@ check_engines() {
 
 echo "# the console, the SCOM writes and the guest's output are in $records"
 check 'the machine runs to the end and powers off' boot_to_the_end
-relay_results
+relay_results "$records/tap" "${endings[@]}"
 check "each of the guest's programs finished" same "$finished" "$(programs_of_all_boots | wc -l)"
 check_console
 ((!has_model)) ||

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Catalogs in flash, on the real image. IBM's come from the folder IMC_CATALOGS.
+
+OPEN_EVENTS := $(BUILD)/open-events
+
+$(OPEN_EVENTS): $(BUILD)/ppc64le/test/flash/open-events.o
+	$(call say,LD)
+	$(CROSS)gcc -static -s $^ -o $@
+
+FLASH_LAYERS := hiomap ffs-header ffs-entry ecc signed imcc xz tree
+
+TESTS += test/flash/reading.sh test/flash/own-catalog.sh test/flash/fallback.sh,ecc \
+	test/flash/ibm.sh,power9 test/flash/ibm.sh,power10 test/flash/skiboot.sh,power9
+MATRIX_TESTS += test/flash/skiboot.sh,power10 \
+	$(foreach layer,$(filter-out ecc,$(FLASH_LAYERS)),test/flash/fallback.sh,$(layer))
+TEST_NEEDS += $(OPEN_EVENTS)
