@@ -18,8 +18,10 @@ asks_qemu_for() {
 	"$telemark" --dry-run "${@:2}" | grep -qF -- "$1"
 }
 
+truncate -s 256M "$work/vast"
 truncate -s 129M "$work/huge"
 truncate -s 100M "$work/large"
+echo '/dts-v1/; / { };' >"$work/empty.dts"
 mkdir "$work/other"
 echo text | tee "$work/text" "$work/other/text" >"$work/busybox"
 
@@ -54,6 +56,15 @@ refuses 'a command with a payload' 'cannot be used' --cmd true --payload none
 refuses 'an engine that is neither on nor off' '1 or 0' --engine maybe
 refuses 'options for no engine' 'cannot be used' --engine 0 --engine-options log=on
 refuses 'engine options on QEMU 7.2' 'needs QEMU 10.0' --qemu 7.2 --engine-options log=on
+refuses 'a missing flash image' 'No such file' --pnor "$work/absent"
+refuses 'a folder as a flash image' 'not a regular file' --pnor "$work"
+refuses 'a flash image of less than a block' 'smaller than one block' --pnor "$work/text"
+refuses 'an oversized flash image' 'limit of 255 MiB' --pnor "$work/vast"
+refuses 'a missing catalog' 'cannot read the catalog' --catalog "$work/absent"
+refuses 'a catalog that does not compile' 'could not pack' --catalog "$work/text"
+refuses 'a tree that is no catalog' 'not compatible' --catalog "$work/empty.dts"
+refuses 'a flash image with a catalog' 'cannot be used' \
+	--pnor "$work/large" --catalog hw/catalogs/power9.dts
 
 check 'accepts the largest machine, and gives every chip RAM' asks_qemu_for \
 	'powernv10,big-core=on -smp 2048,sockets=16,cores=16,threads=8 -m 8704M' \
