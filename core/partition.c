@@ -34,6 +34,12 @@ void partition_skip(struct partition *partition, uint64_t size)
 	partition->size -= size;
 }
 
+static void count_correction(struct partition *partition, uint64_t word_end)
+{
+	partition->corrected += word_end != partition->last_corrected_end;
+	partition->last_corrected_end = word_end;
+}
+
 /* Reads @count stored words from @place, and leaves their data at the front. */
 static bool read_words(struct partition *partition, uint64_t place,
 		       uint8_t *bytes, size_t count, struct reason *why)
@@ -53,7 +59,9 @@ static bool read_words(struct partition *partition, uint64_t place,
 				why,
 				"ECC: the word at 0x%lx is erased, or damaged beyond repair",
 				place + i * ECC_STORED_SIZE);
-		partition->corrected += result == ECC_CORRECTED;
+		if (result == ECC_CORRECTED)
+			count_correction(partition,
+					 place + (i + 1) * ECC_STORED_SIZE);
 		store_be(bytes + i * ECC_DATA_SIZE, ECC_DATA_SIZE, data);
 	}
 	return true;

@@ -65,14 +65,14 @@ static bool refill(lzma_stream *stream, uint8_t *chunk,
 		   struct partition *partition, uint64_t offset, uint64_t left,
 		   struct reason *why)
 {
-	unsigned int corrected = partition->corrected;
+	struct partition before = *partition;
 
 	stream->next_in = chunk;
 	stream->avail_in = MINIMUM(left, CHUNK_SIZE - offset % ECC_DATA_SIZE);
 	if (partition_read(partition, offset, chunk, stream->avail_in, why))
 		return true;
 
-	partition->corrected = corrected;
+	*partition = before;
 	stream->avail_in =
 		MINIMUM(left, ECC_DATA_SIZE - offset % ECC_DATA_SIZE);
 	return partition->has_ecc &&

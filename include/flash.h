@@ -24,6 +24,7 @@ struct partition {
 	uint64_t size;
 	bool has_ecc;
 	unsigned int corrected; /* bits, in what was read so far */
+	uint64_t last_corrected_end; /* on the flash; reads may share a word */
 };
 
 enum lookup {
