@@ -48,6 +48,10 @@ static bool send(const struct header *header, const struct ipmi_data *data,
 			DEADLINE))
 		return refuse(why, "the BMC is absent or stays busy");
 
+	/* A reset in the middle of a reply leaves this set. */
+	if (lpc_in(base + CONTROL) & HOST_BUSY)
+		lpc_out(base + CONTROL, HOST_BUSY);
+
 	/* Also drops a reply that came after its deadline. */
 	lpc_out(base + CONTROL, REWIND_WRITE | REPLY_READY);
 	lpc_out(base + BUFFER, REQUEST_HEADER + data->size);
