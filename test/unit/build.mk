@@ -15,7 +15,7 @@ $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(BUILD)/sanitized/hw/imc-builtin.o \
 		$(call unit_objects,test/unit/unit.c $(IMC_SOURCES) $(EMULATION_WITHOUT_LOOKUP))
 	$(call say,LD)
-	$(CC) $(SANITIZE) $^ -lcmocka -lfdt -pthread -o $@
+	$(CC) $(SANITIZE) $^ $(UNIT_LIBS) -lcmocka -lfdt -pthread -o $@
 
 $(filter-out %/test-topology,$(UNIT_PROGRAMS)): \
 	$(call unit_objects,test/emulation/fake-machine.c test/unit/imc-rig.c \
@@ -23,6 +23,14 @@ $(filter-out %/test-topology,$(UNIT_PROGRAMS)): \
 $(BUILD)/test/unit/test-topology: $(call unit_objects,core/topology.c)
 $(BUILD)/test/unit/test-elf: $(call unit_objects,core/elf.c)
 $(BUILD)/test/unit/test-format: $(call unit_objects,core/format.c)
+$(BUILD)/test/unit/test-ecc: $(call unit_objects,core/ecc.c)
+$(BUILD)/test/unit/test-hiomap: $(call unit_objects,hw/hiomap.c hw/ipmi.c)
+
+$(BUILD)/test/unit/test-flash: $(call unit_objects,core/catalog-load.c \
+	$(FLASH_SOURCES) $(CATALOG_PACK_SOURCES))
+$(BUILD)/test/unit/test-flash: UNIT_LIBS = $(GLIB_LIBS) -llzma
+$(BUILD)/sanitized/test/unit/test-flash.o tidy/test/unit/test-flash.c: \
+	PART_CFLAGS += -Iexternal/imc-catalog $(GLIB_CFLAGS)
 
 # Renamed, so that the test can compare it with the C library's.
 $(call unit_objects,core/format.c): PART_CFLAGS += -U_FORTIFY_SOURCE \
