@@ -97,7 +97,7 @@ TEST(a_bad_reply_to_any_request_is_refused_and_a_retry_works)
 
 TEST(an_unusable_version_block_size_or_window_is_refused)
 {
-	assert_spoiling_refused(1, 7, 2 ^ 1, "version 1");
+	assert_spoiling_refused(1, 7, 0x03, "version 1");
 	assert_spoiling_refused(1, 8, 12 ^ 11, "shift 11");
 	assert_spoiling_refused(1, 8, 12 ^ 25, "shift 25");
 	assert_spoiling_refused(3, 9, 1, "does not reach"); /* empty */
