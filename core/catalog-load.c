@@ -17,13 +17,7 @@ static bool parse(struct imc_catalog *catalog, const void *blob, size_t size,
 
 	if (!imc_catalog_parse(catalog, blob, size, &cause))
 		return refuse(why, "device tree: %s", cause.text);
-	if (!catalog->unit_count)
-		return refuse(why, "device tree: there are no units");
-	for (unsigned int i = 0; i < catalog->unit_count; i++)
-		if (catalog->units[i].verdict == IMC_KEPT)
-			return true;
-	return refuse(why, "device tree: no unit is sound; %s: %s",
-		      catalog->units[0].node, catalog->units[0].why.text);
+	return imc_catalog_is_usable(catalog, why);
 }
 
 enum lookup catalog_load_flash(struct catalog_load *load,

@@ -283,3 +283,15 @@ void imc_catalog_judge(struct imc_catalog *catalog)
 	judge_units(catalog);
 	require_core(catalog);
 }
+
+bool imc_catalog_is_usable(const struct imc_catalog *catalog,
+			   struct reason *why)
+{
+	if (!catalog->unit_count)
+		return refuse(why, "device tree: there are no units");
+	for (unsigned int i = 0; i < catalog->unit_count; i++)
+		if (catalog->units[i].verdict == IMC_KEPT)
+			return true;
+	return refuse(why, "device tree: no unit is sound; %s: %s",
+		      catalog->units[0].node, catalog->units[0].why.text);
+}

@@ -110,6 +110,10 @@ struct imc_origin {
 MUST_CHECK bool imc_catalog_parse(struct imc_catalog *catalog, const void *blob,
 				  size_t size, struct reason *why);
 
+/* False if parsing left no unit. The firmware then takes another catalog. */
+MUST_CHECK bool imc_catalog_is_usable(const struct imc_catalog *catalog,
+				      struct reason *why);
+
 /* The second half of parsing: marks the units that break a rule. */
 void imc_catalog_judge(struct imc_catalog *catalog);
 
