@@ -18,9 +18,13 @@
 	addi	\reg, \reg, (\address)@l
 	.endm
 
+	.macro point_at_canary
+	load_address r13, stack_canary + CANARY_BELOW_R13
+	.endm
+
 	.macro set_up_for_c
 	load_address r2, .TOC.
-	load_address r13, stack_canary + CANARY_BELOW_R13
+	point_at_canary
 	.endm
 
 /* Leaves this thread's struct cpu in \reg. */
@@ -47,11 +51,11 @@
 
 /*
  * Big-endian code that carries on little-endian at the next instruction, in
- * the copy of the image at \base. Leaves the old MSR in r11, and uses r12.
+ * the copy of the image at \base. Uses r12.
  */
 	.macro to_little_endian base
-	be_word	0x7d6000a6				/* mfmsr r11 */
-	be_word	0x616c0000 | MSR_LE			/* ori r12, r11, LE */
+	be_word	0x7d8000a6				/* mfmsr r12 */
+	be_word	0x618c0000 | MSR_LE			/* ori r12, r12, LE */
 	be_mtspr_r12 SPR_HSRR1
 	be_word	0x3d800000 | (\base >> 16)		/* lis r12 */
 	be_word	0x618c0000 | (.Lswitched\@ - image_start) /* ori r12, r12 */

@@ -19,10 +19,11 @@ FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
 FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
 	-ffreestanding -fbuiltin -U_FORTIFY_SOURCE -fno-pie -mcpu=power9 \
 	-msoft-float -mno-altivec -mno-vsx -fstack-protector-strong \
+	-mcmodel=small -fno-jump-tables -falign-loops=4 -falign-jumps=4 \
 	-fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections \
 	-ffile-prefix-map=$(SYSROOT)=/sysroot -frandom-seed=$<
 FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto-partition=one \
-	-Wl,--gc-sections,--build-id=none,--no-warn-rwx-segments \
+	-Wl,--gc-sections,--emit-relocs,--build-id=none,--no-warn-rwx-segments \
 	-L$(SYSROOT)/usr/lib/powerpc64le-linux-gnu
 
 # The compiler calls these behind the link-time optimiser's back.

@@ -159,10 +159,9 @@ unlisted:
  */
 #define SAVED_R1	(MINIMAL_FRAME + 0)
 #define SAVED_R13	(MINIMAL_FRAME + 8)
-#define SAVED_R31	(MINIMAL_FRAME + 16)
-#define SAVED_LR	(MINIMAL_FRAME + 24)
-#define SAVED_MSR	(MINIMAL_FRAME + 32)
-#define CALL_FRAME	(MINIMAL_FRAME + 48)
+#define SAVED_LR	(MINIMAL_FRAME + 16)
+#define SAVED_CPU	(MINIMAL_FRAME + 24)
+#define CALL_FRAME	(MINIMAL_FRAME + 32)
 
 	.balign	64
 	.globl	opal_entry
@@ -171,41 +170,38 @@ opal_entry:
 	cmpldi	r0, OPAL_TOKEN_LIMIT
 	bge-	unknown_token
 
-	find_cpu r12
-	ld	r2, CPU_STACK(r12)
-	mtctr	r0
-	ld	r0, CPU_STACK_FLOOR(r12)
-	cmpld	r2, r0
+	find_cpu r11
+	ld	r2, CPU_STACK(r11)
+	ld	r12, CPU_STACK_FLOOR(r11)
+	cmpld	r2, r12
 	beq-	out_of_stacks
 	addi	r2, r2, -CALL_STACK_SIZE
-	std	r2, CPU_STACK(r12)
+	std	r2, CPU_STACK(r11)
 
 	std	r1, CALL_STACK_SIZE - CALL_FRAME + SAVED_R1(r2)
 	addi	r1, r2, CALL_STACK_SIZE - CALL_FRAME
-	mflr	r0
-	std	r0, SAVED_LR(r1)
-	std	r11, SAVED_MSR(r1)
+	mflr	r12
+	std	r12, SAVED_LR(r1)
+	std	r11, SAVED_CPU(r1)
 	std	r13, SAVED_R13(r1)
-	std	r31, SAVED_R31(r1)
-	mr	r31, r12
-	set_up_for_c
+	point_at_canary
 
-	mfctr	r12
-	sldi	r12, r12, 3
+	/* A function that is called through r12 finds its own TOC. */
+	sldi	r12, r0, 3
 	addis	r12, r12, opal_handlers@ha
 	ld	r12, opal_handlers@l(r12)
 	mtctr	r12
 	bctrl
 
 	ld	r0, SAVED_LR(r1)
-	ld	r11, SAVED_MSR(r1)
+	ld	r11, SAVED_CPU(r1)
 	ld	r13, SAVED_R13(r1)
-	mr	r12, r31
-	ld	r31, SAVED_R31(r1)
 	addi	r2, r1, CALL_FRAME
 	ld	r1, SAVED_R1(r1)
-	std	r2, CPU_STACK(r12)
+	std	r2, CPU_STACK(r11)
 return_to_caller:
+	mfmsr	r11
+	xori	r11, r11, MSR_LE
 	mtspr	SPR_HSRR0, r0
 	mtspr	SPR_HSRR1, r11
 	hrfid

@@ -64,13 +64,25 @@ static bool write_register(struct core *core, uint32_t reg, uint64_t value)
 	return result == OPAL_SUCCESS;
 }
 
+/* START and STOP spell out the halves, since a loop costs a plain core a tenth.
+ */
+static bool switch_half(struct core *core, unsigned int half, uint64_t htm_mode)
+{
+	return write_register(core, core->engines[half].htm_mode, htm_mode);
+}
+
+static bool is_fused(const struct core *core)
+{
+	return core->state->halves > 1;
+}
+
 /* Tries both halves, whatever becomes of the first. */
 static int64_t stop(struct core *core)
 {
-	bool stopped = true;
+	bool stopped = switch_half(core, 0, HTM_STOPPED);
 
-	for_each_engine(engine, core)
-		stopped &= write_register(core, engine->htm_mode, HTM_STOPPED);
+	if (is_fused(core))
+		stopped &= switch_half(core, 1, HTM_STOPPED);
 	core->state->mode = stopped ? IMC_MODE_STOPPED : IMC_MODE_UNKNOWN;
 	return stopped ? OPAL_SUCCESS : OPAL_HARDWARE;
 }
@@ -88,9 +100,9 @@ static int64_t start(struct core *core, enum imc_mode mode)
 		return OPAL_WRONG_STATE;
 
 	core->state->mode = mode;
-	for_each_engine(engine, core)
-		if (!write_register(core, engine->htm_mode, HTM_RUNNING))
-			return stop_after_failure(core);
+	if (!switch_half(core, 0, HTM_RUNNING) ||
+	    (is_fused(core) && !switch_half(core, 1, HTM_RUNNING)))
+		return stop_after_failure(core);
 	return OPAL_SUCCESS;
 }
 
