@@ -11,11 +11,23 @@
 /* Set at reset, before any C runs. */
 USED_BY_ASSEMBLY uint64_t stack_canary;
 
-/* Unprotected, as it is where a failed check ends up. */
-__attribute__((no_stack_protector)) void fatal(const char *format, ...)
+static noreturn void halt(void)
 {
+	for (;;) {
+		doorbell_clear();
+		processor_sleep(INT32_MAX);
+	}
+}
+
+void fatal(const char *format, ...)
+{
+	static atomic_bool dying;
 	struct reason why;
 	va_list args;
+
+	/* Once only: what follows can fail a stack check and lead back here. */
+	if (atomic_exchange(&dying, true))
+		halt();
 
 	va_start(args, format);
 	vsnprintf(why.text, sizeof(why.text), format, args);
@@ -24,10 +36,7 @@ __attribute__((no_stack_protector)) void fatal(const char *format, ...)
 	log_to_console(true);
 	log_error("fatal: %s", why.text);
 	platform_power_off();
-	for (;;) {
-		doorbell_clear();
-		processor_sleep(INT32_MAX);
-	}
+	halt();
 }
 
 /* Hypervisor exceptions, such as an illegal instruction, save to HSRR0. */
