@@ -23,7 +23,7 @@
 
 #define REQUIRED_RAM 0x40000000
 
-#define BOOT_STACK_SIZE 0x8000
+#define BOOT_STACK_SIZE 0xc000
 
 /* A call can be interrupted by a machine check, and that by a system reset. */
 #define CALL_STACK_SIZE 0x1000

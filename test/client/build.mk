@@ -21,3 +21,7 @@ tidy/test/client/%: PART_CFLAGS += -Iinclude -ffreestanding \
 
 TESTS += test/client/calls.sh test/client/bad-payloads.sh
 TEST_NEEDS += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf
+
+TESTS += test/client/stress.sh,powernv9,2,1,2
+MATRIX_TESTS += test/client/stress.sh,powernv10,1,1,8
+TEST_NEEDS += $(BUILD)/client/stress-little.elf
