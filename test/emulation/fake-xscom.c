@@ -114,7 +114,7 @@ void fake_xscom_reset(void)
 	fake_xscom_watch(NULL);
 }
 
-static bool is_reset_register(uint32_t reg)
+bool fake_xscom_is_reset_register(uint32_t reg)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(reset_sequence); i++)
 		if (reg == reset_sequence[i])
@@ -128,12 +128,13 @@ static bool matches(const struct scom_fault *fault,
 	if (fault->chips && !(fault->chips & 1u << access->chip))
 		return false;
 	return fault->reg ? fault->reg == access->reg
-			  : !is_reset_register(access->reg);
+			  : !fake_xscom_is_reset_register(access->reg);
 }
 
 static struct scom_fault fate_of(const struct scom_access *access)
 {
-	if (needs_reset[access->chip] && !is_reset_register(access->reg)) {
+	if (needs_reset[access->chip] &&
+	    !fake_xscom_is_reset_register(access->reg)) {
 		journal.hangs++;
 		return (struct scom_fault){ .outcome = SCOM_NO_REPLY };
 	}

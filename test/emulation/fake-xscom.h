@@ -69,6 +69,9 @@ void fake_xscom_poke(uint32_t chip, uint32_t reg, uint64_t value);
 void fake_xscom_inject(struct scom_fault fault);
 void fake_xscom_heal(void);
 
+/* One of the three that an engine reset writes. */
+bool fake_xscom_is_reset_register(uint32_t reg);
+
 const struct scom_journal *fake_xscom_journal(void);
 void fake_xscom_clear_journal(void);
 

@@ -15,7 +15,7 @@ $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(BUILD)/sanitized/hw/imc-builtin.o \
 		$(call unit_objects,test/unit/unit.c $(IMC_SOURCES) $(EMULATION_WITHOUT_LOOKUP))
 	$(call say,LD)
-	$(CC) $(SANITIZE) $^ $(UNIT_LIBS) -lcmocka -lfdt -pthread -o $@
+	$(CC) $(SANITIZE) $(UNIT_LDFLAGS) $^ $(UNIT_LIBS) -lcmocka -lfdt -pthread -o $@
 
 $(filter-out %/test-topology,$(UNIT_PROGRAMS)): \
 	$(call unit_objects,test/emulation/fake-machine.c test/unit/imc-rig.c \

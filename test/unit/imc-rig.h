@@ -6,21 +6,9 @@
 #include "fake-engine.h"
 #include "fake-log.h"
 #include "fake-machine.h"
+#include "imc-abi.h"
 #include "imc.h"
 #include "unit.h"
-
-/* The ABI's numbers, stated again so that a slip in opal-api.h shows. */
-enum {
-	NEST = 1,
-	CORE = 2,
-	TRACE = 3
-};
-enum {
-	SUCCESS = 0,
-	PARAMETER = -1,
-	HARDWARE = -6,
-	WRONG_STATE = -14
-};
 
 #define PAGE	   0x10000000ul
 #define OTHER_PAGE 0x10002000ul

@@ -325,3 +325,116 @@ TEST(a_tree_that_is_no_catalog_is_refused)
 	set_text("/", "compatible", "acme,board");
 	assert_refused(parse(MIB), "root");
 }
+
+TEST(a_node_name_takes_letters_of_both_cases_and_no_other_signs)
+{
+	build_sample();
+	rename_node(EVENT, "AZaz09,._+-@8");
+	assert_all_stay();
+	rename_node(EVENT, "a{");
+	assert_nx_alone_goes("node name");
+	rename_node(EVENT, "A[");
+	assert_nx_alone_goes("node name");
+	set_text("/nx", "events-prefix", ".");
+	assert_nx_alone_goes("events-prefix");
+}
+
+TEST(lists_and_units_may_not_share_a_node_name)
+{
+	build_sample();
+	rename_node("/nx-events", "shared-events");
+	assert_nx_alone_goes("duplicate node name");
+	rename_node("/shared-events", "nx@3f8");
+	assert_nx_alone_goes("duplicate node name");
+}
+
+TEST(a_name_that_begins_another_is_no_duplicate)
+{
+	char longer[16];
+
+	/* Some of these meet "E" in the hash table. */
+	build_sample();
+	for (int i = 0; i < 32; i++) {
+		snprintf(longer, sizeof(longer), "E%d", i);
+		set_text("/nx-events/event@0", "event-name", longer);
+		set_text(EVENT, "event-name", "E");
+		assert_all_stay();
+	}
+}
+
+TEST(a_trace_event_of_another_name_must_lie_inside)
+{
+	build_sample();
+	set_cell(EVENT, "reg", 0x10200000);
+	set_cell("/trace", "events", 2);
+	set_text("/trace", "events-prefix", "trace_");
+	publish_all();
+	assert_dropped("trace@0", "faulty", "out of bounds");
+}
+
+TEST(the_first_fault_of_a_list_is_the_one_reported)
+{
+	build_sample();
+	fdt_delprop(blob, blob_node("/nx-events/event@0"), "event-name");
+	fdt_delprop(blob, blob_node(EVENT), "reg");
+	assert_nx_alone_goes("event@0 has no event-name");
+}
+
+TEST(a_faulty_unit_keeps_its_reason_on_a_machine_that_lacks_it)
+{
+	static const struct {
+		const char *path, *node;
+		unsigned int live;
+	} units[] = {
+		{ "/nx", "nx@3f8", 0 },
+		{ "/nx", "nx@3f8", 1 },
+		{ "/nx", "mcs0@3f8", 1 },
+		{ "/trace", "trace@0", 1 },
+	};
+
+	for_each_item(it, units) {
+		build_sample();
+		set_cell(it->path, "events", 77);
+		rename_node(it->path, it->node);
+		publish_on(FAKE_POWER9 & ~0xff, it->live, 0);
+		assert_dropped(it->node, "faulty", "dangling");
+	}
+}
+
+TEST(an_events_property_alone_marks_a_node_as_a_unit)
+{
+	build_sample();
+	fdt_delprop(blob, blob_node("/nx"), "compatible");
+	fdt_delprop(blob, blob_node("/nx"), "type");
+	assert_nx_alone_goes("compatible");
+}
+
+TEST(a_list_may_give_its_phandle_the_old_way)
+{
+	build_sample();
+	fdt_delprop(blob, blob_node("/nx-events"), "phandle");
+	set_cell("/nx-events", "linux,phandle", 2);
+	assert_all_stay();
+}
+
+TEST(a_catalog_without_a_version_is_version_0)
+{
+	build_sample();
+	publish_all();
+	fdt_delprop(blob, 0, "version-id");
+	publish_all();
+	assert_int_equal(
+		cell(fdt_path_offset(tree, "/imc-counters"), "version-id"), 0);
+}
+
+TEST(a_catalog_without_units_is_of_no_use)
+{
+	static struct imc_catalog catalog;
+	struct tree_writer out;
+
+	catalog_begin(&out, blob, 16 * KIB);
+	finish_blob(&out);
+	assert_true(imc_catalog_parse(&catalog, blob, fdt_totalsize(blob),
+				      &unit_why));
+	assert_refused(imc_catalog_is_usable(&catalog, &unit_why), "no units");
+}

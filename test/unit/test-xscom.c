@@ -71,6 +71,7 @@ TEST(each_failure_has_its_own_result_and_leaves_the_engine_usable)
 		assert_int_equal(write_to(REG), SUCCESS);
 		assert_string_equal(xscom_error_name(c->result), c->name);
 	}
+	assert_string_equal(xscom_error_name(SUCCESS), "no error");
 }
 
 TEST(a_reset_begins_on_the_issuing_chip_and_ends_on_the_target)

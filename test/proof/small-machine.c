@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/*
+ * The firmware goes by the records that it exports, so writing those and the
+ * registers sets its state. Their counters, which decide nothing, are left out.
+ */
+#include "small-machine.h"
+
+#include <string.h>
+
+#include "checkstop.h"
+#include "fake-engine.h"
+#include "fake-machine.h"
+#include "imc-state.h"
+#include "imc.h"
+
+/* Neighbours in one quad when plain, in two when fused. */
+#define FIRST_CORE 2
+
+static uint32_t version;
+static unsigned int halves;
+static uint32_t addresses[CORES][2][REGISTERS];
+static struct imc_core_state *records[CORES];
+
+static unsigned int core_number(int core, unsigned int half)
+{
+	return FIRST_CORE + core * halves + half;
+}
+
+uint64_t small_machine_pir(int core, bool last_thread)
+{
+	return (SMALL_CHIP << 8 | core_number(core, 0) << 2) +
+	       (last_thread ? 4 * halves - 1 : 0);
+}
+
+void small_machine_build(uint32_t pvr)
+{
+	version = pvr;
+	halves = pvr & 0x1000 ? 1 : 2;
+	fake_machine_build(&(struct fake_machine){
+		.pvr = pvr,
+		.chips = 1 << SMALL_CHIP,
+		.cores = ((1 << CORES * halves) - 1) << FIRST_CORE });
+
+	for (int core = 0; core < CORES; core++) {
+		for (unsigned int half = 0; half < halves; half++) {
+			struct engine_registers engine =
+				fake_engine_registers(core_number(core, half));
+			uint32_t *address = addresses[core][half];
+
+			address[HTM_MODE] = engine.htm_mode;
+			address[PDBAR] = engine.pdbar;
+			address[EVENT_MASK] = engine.event_mask;
+			address[TRACE_SETTING] = engine.trace;
+		}
+	}
+}
+
+static struct imc_core_state *find_record(uint64_t pir)
+{
+	size_t size;
+	struct imc_state_header *header = (void *)imc_state(&size);
+	struct imc_core_state *record = (void *)(header + 1);
+
+	for (uint32_t i = 0; i < from_be32(header->core_count); i++)
+		if (from_be32(record[i].pir) == pir)
+			return &record[i];
+	checkstop("no record is exported for PIR 0x%lx", pir);
+}
+
+static void read_records(struct core_view *cores)
+{
+	for (int core = 0; core < CORES; core++) {
+		cores[core].page = from_be64(records[core]->page);
+		cores[core].mode = records[core]->mode;
+		cores[core].trace_ready = records[core]->trace_ready;
+	}
+}
+
+static void write_records(const struct core_view *cores)
+{
+	for (int core = 0; core < CORES; core++) {
+		records[core]->page = to_be64(cores[core].page);
+		records[core]->mode = cores[core].mode;
+		records[core]->trace_ready = cores[core].trace_ready;
+	}
+}
+
+void small_machine_boot(struct step *step)
+{
+	fake_xscom_reset();
+	if (!imc_init(version))
+		checkstop("no IMC on PVR 0x%08x", version);
+	for (int core = 0; core < CORES; core++)
+		records[core] = find_record(small_machine_pir(core, false));
+	*step = (struct step){ .halves = halves };
+	read_records(step->before);
+}
+
+void small_machine_undo(const struct step *step)
+{
+	write_records(step->before);
+	for (size_t i = 0; i < step->write_count; i++) {
+		const struct engine_write *write = &step->writes[i];
+		const struct core_view *core = &step->before[write->core];
+
+		if (write->landed)
+			fake_xscom_poke(
+				SMALL_CHIP,
+				addresses[write->core][write->half][write->reg],
+				core->half[write->half][write->reg]);
+	}
+}
+
+static bool locate(const struct scom_access *access, struct engine_write *at)
+{
+	const uint32_t status_from_htm_mode = 0xa;
+
+	for (at->core = 0; at->core < CORES; at->core++) {
+		for (at->half = 0; at->half < halves; at->half++) {
+			const uint32_t *address = addresses[at->core][at->half];
+
+			for (at->reg = 0; at->reg < REGISTERS; at->reg++)
+				if (access->reg == address[at->reg])
+					return true;
+			if (access->reg ==
+			    address[HTM_MODE] + status_from_htm_mode)
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool read_journal(struct step *step, struct failure failure)
+{
+	const struct scom_journal *journal = fake_xscom_journal();
+	bool failed = false;
+
+	for (size_t i = 0; i < journal->count; i++) {
+		const struct scom_access *access = &journal->accesses[i];
+		enum write_fate fate = WORKS;
+		struct engine_write write;
+
+		if (fake_xscom_is_reset_register(access->reg))
+			continue;
+		if (access->outcome != SCOM_OK) {
+			fate = failed ? failure.rest : failure.first;
+			failed = true;
+		}
+		if (access->chip != SMALL_CHIP || !locate(access, &write) ||
+		    step->write_count == ARRAY_SIZE(step->writes)) {
+			step->strayed = true;
+			continue;
+		}
+		step->accessed[write.core] = true;
+		if (!access->is_write)
+			continue;
+
+		write.value = access->value;
+		write.failed = fate != WORKS;
+		write.landed = fate != FAILS && write.reg < REGISTERS;
+		step->writes[step->write_count++] = write;
+		if (write.landed)
+			step->after[write.core].half[write.half][write.reg] =
+				write.value;
+	}
+	if (journal->hangs)
+		checkstop("an access without a reset after a failed one");
+	return failed;
+}
+
+static void inject(enum write_fate fate, unsigned int after, unsigned int times)
+{
+	if (fate != WORKS)
+		fake_xscom_inject((struct scom_fault){
+			.outcome = SCOM_PARITY_ERROR,
+			.after = after,
+			.times = times,
+			.write_lands = fate == FAILS_BUT_LANDS });
+}
+
+static int64_t perform(const struct call *call)
+{
+	switch (call->verb) {
+	case INIT:
+		return opal_imc_counters_init(call->type, call->page,
+					      call->pir);
+	case START:
+		return opal_imc_counters_start(call->type, call->pir);
+	case STOP:
+		return opal_imc_counters_stop(call->type, call->pir);
+	default:
+		return imc_stop_all();
+	}
+}
+
+bool small_machine_call(struct step *step, const struct call *call,
+			struct failure failure)
+{
+	fake_xscom_heal();
+	fake_xscom_clear_journal();
+	inject(failure.first, failure.after, 1);
+	inject(failure.rest, failure.after, SCOM_FOR_EVER);
+	fake_nest_set(SMALL_CHIP, FAKE_NEST_STATUS, call->nest_status);
+	fake_nest_set(SMALL_CHIP, FAKE_NEST_COMMAND, 0);
+
+	step->call = call;
+	step->result = perform(call);
+
+	step->nest_command = fake_nest_get(SMALL_CHIP, FAKE_NEST_COMMAND);
+	step->write_count = 0;
+	step->strayed = step->accessed[0] = step->accessed[1] = false;
+	memcpy(step->after, step->before, sizeof(step->after));
+	read_records(step->after);
+	return read_journal(step, failure);
+}
