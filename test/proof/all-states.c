@@ -41,8 +41,8 @@ static guint hash_state(gconstpointer cores)
 	const uint64_t *word = cores;
 	uint64_t hash = 0;
 
-	for (size_t i = 0; i < sizeof(step.after) / (sizeof(*word)); i++)
-		hash = (hash << 23 | hash >> 41) + word[i];
+	for (size_t at = 0; at < sizeof(step.after); at += sizeof(*word))
+		hash = (hash << 23 | hash >> 41) + *word++;
 	return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> 32;
 }
 
