@@ -37,6 +37,16 @@ static void copy_properties(struct tree_writer *out, const void *tree, int node,
 	}
 }
 
+/*
+ * Linux would drive an I2C bus through calls that we lack, and would take up an
+ * IMC unit that nobody has judged, wherever it lies.
+ */
+static bool is_withheld(const void *tree, int node)
+{
+	return tree_is_compatible(tree, node, "ibm,opal-i2c") ||
+	       tree_is_compatible(tree, node, IMC_UNIT_COMPATIBLE);
+}
+
 /* Without recursion, so that the stack has a bound that the build can check. */
 static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 {
@@ -45,12 +55,8 @@ static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 	do {
 		for (; open > depth; open--)
 			tree_end_node(out);
-		/*
-		 * Linux would drive an I2C bus through calls that we lack. What
-		 * is deeper than the open nodes lies inside such a bus.
-		 */
-		if (depth == open &&
-		    !tree_is_compatible(tree, node, "ibm,opal-i2c")) {
+		/* Deeper than the open nodes is inside a withheld one. */
+		if (depth == open && !is_withheld(tree, node)) {
 			tree_begin_node(out, fdt_get_name(tree, node, NULL));
 			copy_properties(out, tree, node, depth);
 			open++;
@@ -85,11 +91,21 @@ static void write_reserve_map(struct tree_writer *out, const void *tree)
 		tree_reserve(out, kept->start, kept->size);
 }
 
+/* As in a lookup by path, where any unit address matches. */
+static bool is_named(const void *tree, int node, const char *wanted)
+{
+	const char *name = fdt_get_name(tree, node, NULL);
+	size_t length = strlen(wanted);
+
+	return !strncmp(name, wanted, length) &&
+	       (!name[length] || name[length] == '@');
+}
+
 /* kexec rebuilds the reserve map, but passes these nodes on. */
-static void write_reserved_memory(struct tree_writer *out, const void *tree,
-				  int inherited)
+static void write_reserved_memory(struct tree_writer *out, const void *tree)
 {
 	const struct reservation *kept;
+	int node;
 
 	tree_begin_node(out, "reserved-memory");
 	tree_put_cell_counts(out, 2, 2);
@@ -99,8 +115,9 @@ static void write_reserved_memory(struct tree_writer *out, const void *tree,
 		tree_put_range(out, "reg", kept->start, kept->size);
 		tree_end_node(out);
 	}
-	if (inherited)
-		copy_children(out, tree, inherited);
+	fdt_for_each_subnode(node, tree, 0)
+		if (is_named(tree, node, "reserved-memory"))
+			copy_children(out, tree, node);
 	tree_end_node(out);
 }
 
@@ -112,17 +129,21 @@ static void write_interrupt_controller(struct tree_writer *out)
 	tree_end_node(out);
 }
 
-static bool is_ours_to_write(const char *name)
+/* A copy of one of these would repeat our own node, or hide it. */
+static bool is_ours_to_write(const void *tree, int node)
 {
-	return !strcmp(name, "ibm,opal") || !strcmp(name, "imc-counters") ||
-	       !strcmp(name, "interrupt-controller");
+	return is_named(tree, node, "cpus") ||
+	       is_named(tree, node, "reserved-memory") ||
+	       is_named(tree, node, "ibm,opal") ||
+	       is_named(tree, node, "imc-counters") ||
+	       !strcmp(fdt_get_name(tree, node, NULL), "interrupt-controller");
 }
 
 bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 		   struct reason *why)
 {
 	const void *tree = facts->boot_tree;
-	int node, cpus = fdt_subnode_offset(tree, 0, "cpus"), reserved = 0;
+	int node, cpus = fdt_subnode_offset(tree, 0, "cpus");
 	struct tree_writer out;
 	uint32_t last_phandle;
 
@@ -136,16 +157,12 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 	tree_copy_properties(&out, tree, 0, NULL);
 
 	fdt_for_each_subnode(node, tree, 0) {
-		const char *name = fdt_get_name(tree, node, NULL);
-
 		if (node == cpus)
 			os_tree_write_cpus(&out, tree, node);
-		else if (!strcmp(name, "reserved-memory"))
-			reserved = node;
-		else if (!is_ours_to_write(name))
+		else if (!is_ours_to_write(tree, node))
 			copy_subtree(&out, tree, node);
 	}
-	write_reserved_memory(&out, tree, reserved);
+	write_reserved_memory(&out, tree);
 	write_interrupt_controller(&out);
 	os_tree_write_opal(&out, facts);
 	imc_catalog_publish(facts->catalog, &out, last_phandle + 1);
