@@ -39,10 +39,10 @@ static bool check_node_name(const char *name, struct reason *why)
 }
 
 /* An event's name becomes a file, beside files such as NAME.scale. */
+static const char *const endings[] = { "scale", "unit", "per-pkg", "snapshot" };
+
 static bool check_event_name(const struct imc_event *event, struct reason *why)
 {
-	static const char *const endings[] = { "scale", "unit", "per-pkg",
-					       "snapshot" };
 	const char *dot = strrchr(event->name, '.');
 
 	if (!*event->name || *event->name == '.' || strchr(event->name, '/'))
@@ -195,10 +195,21 @@ static bool check_bounds(const struct imc_unit *unit, struct reason *why)
 	return true;
 }
 
+/* An event's name follows it, and must not be able to complete an ending. */
+static bool is_valid_prefix(const char *prefix)
+{
+	const char *dot = strrchr(prefix, '.');
+
+	for (size_t i = 0; dot && dot[1] && i < ARRAY_SIZE(endings); i++)
+		if (strstr(endings[i], dot + 1) == endings[i])
+			return false;
+	return *prefix != '.' && !strchr(prefix, '/');
+}
+
 static bool check_unit(struct imc_catalog *catalog, struct imc_unit *unit,
 		       struct reason *why)
 {
-	if (*unit->prefix == '.' || strchr(unit->prefix, '/'))
+	if (!is_valid_prefix(unit->prefix))
 		return refuse(why, "\"%s\" is no valid events-prefix",
 			      unit->prefix);
 	return check_node_name(unit->node, why) && check_type(unit, why) &&
