@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# libFuzzer targets: each fuzz-NAME.c is one, and FUZZ_SOURCES_NAME lists what
+# it links.
+
+FUZZ_SECONDS ?= 300
+FUZZ_NAMES := $(patsubst test/fuzz/fuzz-%.c,%,$(wildcard test/fuzz/fuzz-*.c))
+
+FUZZ_PACKING := $(FLASH_SOURCES) $(CATALOG_PACK_SOURCES)
+FUZZ_IMC := $(IMC_SOURCES) $(filter-out %/fake-bmc.c,$(EMULATION_SOURCES))
+FUZZ_GRAFT := $(FUZZ_IMC) test/fuzz/published.c test/unit/catalog-builder.c
+
+FUZZ_SOURCES_ffs := $(FUZZ_PACKING)
+FUZZ_SOURCES_ecc := $(FUZZ_PACKING)
+FUZZ_SOURCES_container := $(FUZZ_PACKING) $(FUZZ_GRAFT) core/catalog-load.c
+FUZZ_SOURCES_catalog := $(FUZZ_GRAFT) test/fuzz/tree-mutator.c
+FUZZ_SOURCES_tree := $(filter-out %/fake-machine.c,$(FUZZ_GRAFT)) \
+	test/fuzz/tree-mutator.c core/topology.c $(wildcard core/os-tree*.c)
+FUZZ_SOURCES_elf := core/elf.c
+FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \
+	core/console.c core/power.c hw/interrupts.c hw/rtc.c
+
+FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/unit -Iexternal/imc-catalog $(GLIB_CFLAGS)
+tidy/test/fuzz/%: PART_CFLAGS += $(FUZZ_CFLAGS)
+
+# Only the firmware's own code counts as coverage.
+$(foreach dir,core hw libfdt,$(BUILD)/fuzzing/$(dir)/%.o): \
+	PART_CFLAGS += -fsanitize=fuzzer-no-link
+
+$(BUILD)/fuzzing/%.o: %.c | need-host need-test
+	$(call say,CLANG)
+	clang $(HOST_CFLAGS) $(FUZZ_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@
+
+fuzz_objects = $(patsubst %.c,$(BUILD)/fuzzing/%.o,$(sort test/fuzz/fuzz-$(1).c \
+	test/fuzz/fuzz.c test/emulation/checkstop.c core/reason.c $(FUZZ_SOURCES_$(1))))
+$(foreach name,$(FUZZ_NAMES),$(eval \
+	$(BUILD)/fuzz/$(name)/target: $(call fuzz_objects,$(name))))
+
+$(BUILD)/fuzz/%/target: $(BUILD)/fuzzing/hw/imc-builtin.o
+	$(call say,LD)
+	clang $(SANITIZE) -fsanitize=fuzzer $^ $(GLIB_LIBS) -lfdt -llzma -o $@
+
+$(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target
+	$(call say,SEEDS)
+	rm -rf $@ && mkdir $@ && { $< --seeds=$@ || { rm -rf $@; false; }; }
+
+TESTS += test/fuzz/quick.sh
+test/fuzz/quick.sh: | $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds)
+
+.PHONY: fuzz
+fuzz: $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds) ## Fuzz each parser for FUZZ_SECONDS; ONLY=TEXT picks, -j runs several
+	$(MAKE) --keep-going $(addprefix fuzz/,$(or $(call chosen,$(FUZZ_NAMES)), \
+		$(error no fuzz target's name contains "$(ONLY)")))
+
+fuzz/%: $(BUILD)/fuzz/%/seeds
+	test/fuzz/long $(BUILD)/fuzz/$* '$(FUZZ_SECONDS)'
