@@ -2,7 +2,22 @@
 #
 # Benchmarks. A section adds what it needs built to BENCH_NEEDS.
 
-BENCH_NEEDS += $(RUN_NEEDS)
+BENCH_NEEDS += $(RUN_NEEDS) $(BUILD)/bench/meter.so $(BUILD)/bench/make-catalog \
+	$(BUILD)/client/repeat-little.elf
+
+$(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidden \
+	-Iinclude -Iexternal/engine/qemu -Itest/unit $(GLIB_CFLAGS)
+$(BUILD)/host/test/unit/catalog-builder.o: PART_CFLAGS += -Iinclude
+
+$(BUILD)/bench/meter.so: $(addprefix $(BUILD)/host/,test/bench/meter.o \
+		external/engine/qemu/guest.o)
+	$(call say,LD)
+	$(CC) $(LDFLAGS) -shared $^ $(GLIB_LIBS) -lfdt -o $@
+
+$(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.o \
+		test/unit/catalog-builder.o libfdt/write.o core/reason.o)
+	$(call say,LD)
+	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -lfdt -o $@
 
 .SECONDEXPANSION:
 .PHONY: bench

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # bench and work come from run
+#
+# For sections that boot a firmware under meter.c.
+
+QEMU_USR=$("$BUILD/setup/fetch" qemu-10.0)/usr
+export QEMU_USR
+vmlinux=$("$BUILD/setup/fetch" kernel-6.12)/vmlinux
+
+image_of() {
+	case $1 in
+	skiboot) echo "$QEMU_USR/share/qemu/skiboot.lid" ;;
+	*) echo "$BUILD/telemark.lid" ;;
+	esac
+}
+
+# metered PLUGIN_OPTIONS FLAG...: run the launcher, which leaves report and tree.
+metered() {
+	rm -f "$work/report" "$work/tree"
+	"$BUILD/telemark" --engine 0 "${@:2}" --qemu-arg -plugin --qemu-arg \
+		"$BUILD/bench/meter.so,report=$work/report,tree=$work/tree$1" \
+		>"$work/console" 2>&1 </dev/null ||
+		die "telemark ${*:2} failed: $(tail "$work/console")"
+}
+
+# keep SIDE PREFIX: record the last report, with a prefix to each metric.
+keep() {
+	sed "s/^/$2-/" "$work/report" | record "$1"
+}
+
+# boot_to_kernel FLAG...
+boot_to_kernel() {
+	metered ,until=payload --payload "$vmlinux" "$@"
+}
+
+# repeat_calls FLAG...
+repeat_calls() {
+	metered '' --payload "$BUILD/client/repeat-little.elf" "$@"
+}
+
+# generate_catalog NAME EVENTS NEST_UNITS
+generate_catalog() {
+	"$BUILD/bench/make-catalog" "$2" "$3" 1 >"$work/$1.dtb"
+}
+
+# A boot that fell back to another catalog, or to none, would look cheap.
+require_flash_catalog() {
+	fdtget "$work/tree" /imc-counters version-id >/dev/null ||
+		die "the catalog in flash was not used: $(tail "$work/console")"
+	! grep 'built-in catalog' "$work/console" >&2 || die 'the catalog in flash was refused'
+}
+
+# extra SIDE METRIC OTHER: print by how much the first median exceeds the second.
+extra() {
+	local with without
+	with=$(summary "$1" "$2")
+	without=$(summary "$1" "$3")
+	awk "BEGIN { print ${with% *} - ${without% *} }"
+}
