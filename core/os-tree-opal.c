@@ -13,6 +13,13 @@
 #define NUMA_LEVEL_OF_CHIP 4
 
 /*
+ * A crash kernel maps only its own region and the runtime size that we state.
+ * Linux 6.12 rounds that sum down to 16 MiB, from the top, and would oops on
+ * reading our log. The margin is ordinary RAM, though kexec reserves it.
+ */
+#define CRASH_KERNEL_MARGIN 0x1000000
+
+/*
  * stop0, with the ESL and EC bits that let offline CPUs sleep too. It loses
  * no SCOM contents and keeps the timebase, so no call of ours is involved.
  */
@@ -64,7 +71,8 @@ void os_tree_write_opal(struct tree_writer *out,
 	tree_put_string(out, "compatible", "ibm,opal-v3");
 	tree_put_u64(out, "opal-base-address", FIRMWARE_BASE);
 	tree_put_u64(out, "opal-entry-address", facts->opal_entry);
-	tree_put_u64(out, "opal-runtime-size", facts->opal_size);
+	tree_put_u64(out, "opal-runtime-size",
+		     facts->opal_size + CRASH_KERNEL_MARGIN);
 	tree_put_u64(out, "ibm,opal-memcons", log_descriptor());
 	tree_put_u32(out, "ibm,heartbeat-ms", HEARTBEAT_MS);
 	tree_put_u32(out, "ibm,associativity-reference-points",
