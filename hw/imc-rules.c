@@ -201,7 +201,7 @@ static bool is_valid_prefix(const char *prefix)
 	const char *dot = strrchr(prefix, '.');
 
 	for (size_t i = 0; dot && dot[1] && i < ARRAY_SIZE(endings); i++)
-		if (strstr(endings[i], dot + 1) == endings[i])
+		if (!strncmp(endings[i], dot + 1, strlen(dot + 1)))
 			return false;
 	return *prefix != '.' && !strchr(prefix, '/');
 }
