@@ -7,18 +7,39 @@
 
 #include "byte-order.h"
 
+#define FIRST_ROOM 256
+
 static void note(struct tree_writer *out, int error)
 {
 	if (!out->error)
 		out->error = error;
 }
 
+/* libfdt clears all the room that a tree starts with, but not what it gains. */
 void tree_start(struct tree_writer *out, void *buffer, size_t size)
 {
+	int room = size < FIRST_ROOM ? (int)size : FIRST_ROOM;
+
 	/* Sharing property names costs a search of all names for each one. */
 	out->tree = buffer;
-	out->error = fdt_create_with_flags(buffer, (int)size,
+	out->error = fdt_create_with_flags(buffer, room,
 					   FDT_CREATE_FLAG_NO_NAME_DEDUP);
+	if (!out->error)
+		out->error = fdt_resize(buffer, buffer, (int)size);
+}
+
+/* After a name or a value of @size bytes, which libfdt pads with what was
+ * there. */
+static void clear_padding(struct tree_writer *out, size_t size)
+{
+	char *end;
+
+	if (out->error)
+		return;
+	end = (char *)out->tree + fdt_off_dt_struct(out->tree) +
+	      fdt_size_dt_struct(out->tree);
+	for (; size % FDT_TAGSIZE; size++)
+		*--end = 0;
 }
 
 void tree_reserve(struct tree_writer *out, uint64_t start, uint64_t size)
@@ -35,6 +56,7 @@ void tree_begin_root(struct tree_writer *out)
 void tree_begin_node(struct tree_writer *out, const char *name)
 {
 	note(out, fdt_begin_node(out->tree, name));
+	clear_padding(out, strlen(name) + 1);
 }
 
 void tree_begin_nodef(struct tree_writer *out, const char *format, ...)
@@ -66,6 +88,7 @@ void tree_put(struct tree_writer *out, const char *name, const void *value,
 	      size_t size)
 {
 	note(out, fdt_property(out->tree, name, value, (int)size));
+	clear_padding(out, size);
 }
 
 void tree_put_u32(struct tree_writer *out, const char *name, uint32_t value)

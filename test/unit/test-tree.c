@@ -151,3 +151,15 @@ TEST(a_write_that_did_not_fit_is_reported_at_the_end)
 	tree_put_u32(&out, "small", 1);
 	assert_refused(tree_finish(&out, &unit_why), "NOSPACE");
 }
+
+TEST(a_written_tree_holds_nothing_of_what_its_buffer_held)
+{
+	static char on_zeros[sizeof(tree)];
+
+	memset(tree, 0, sizeof(tree));
+	write_sample();
+	memcpy(on_zeros, tree, sizeof(tree));
+	memset(tree, 0xff, sizeof(tree));
+	write_sample();
+	assert_memory_equal(tree, on_zeros, fdt_totalsize(tree));
+}
