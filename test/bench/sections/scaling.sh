@@ -53,5 +53,5 @@ for side in small large; do
 done
 table 'powernv9: boot with 4,790 events beside 479' large small
 row 'All threads, M instructions' full-all-million 10
-row '  the catalog alone' catalog 10
+row '  the catalog alone' catalog
 row 'Wall time, ms' full-boot-ms
