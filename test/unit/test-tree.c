@@ -152,14 +152,25 @@ TEST(a_write_that_did_not_fit_is_reported_at_the_end)
 	assert_refused(tree_finish(&out, &unit_why), "NOSPACE");
 }
 
+static void write_padded_items_over(int filler)
+{
+	memset(tree, filler, sizeof(tree));
+	tree_start(&out, tree, sizeof(tree));
+	tree_begin_root(&out);
+	for (int i = 0; i < 16; i++) {
+		tree_begin_nodef(&out, "n%x", i);
+		tree_put_string(&out, "text", "");
+		tree_end_node(&out);
+	}
+	assert_true(tree_finish(&out, &unit_why));
+}
+
 TEST(a_written_tree_holds_nothing_of_what_its_buffer_held)
 {
 	static char on_zeros[sizeof(tree)];
 
-	memset(tree, 0, sizeof(tree));
-	write_sample();
+	write_padded_items_over(0);
 	memcpy(on_zeros, tree, sizeof(tree));
-	memset(tree, 0xff, sizeof(tree));
-	write_sample();
+	write_padded_items_over(0xff);
 	assert_memory_equal(tree, on_zeros, fdt_totalsize(tree));
 }
