@@ -42,6 +42,8 @@ add_suite() {
 use_apt() {
 	local architecture=$2 suite main security
 	apt_state=$1
+	[[ -r $keyring ]] ||
+		die "$keyring is missing. As root, run: apt-get install debian-archive-keyring"
 	rm -rf "$apt_state/sources"
 	mkdir -p "$apt_state"/{sources,empty,lists/partial,cache/archives/partial}
 	: >"$apt_state/status"

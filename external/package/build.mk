@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Installing and packaging. Any part may add its files to these lists with "+=",
+# whether it is read before this one or after:
+#   INSTALL_PROGRAMS   host programs, for lib/telemark with a link in bin
+#   INSTALL_PRIVATE    files and folders that the launcher finds beside itself
+#   INSTALL_LIBRARIES  for lib; a link stays a link
+#   INSTALL_HEADERS    for include
+#   INSTALL_MANUALS    NAME.SECTION; those in external/*/ are found unasked
+#   INSTALL_DOCUMENTS  for share/doc/telemark
+
+PREFIX ?= /usr/local
+
+INSTALL_PROGRAMS += $(LAUNCHER) $(CATALOG_TOOL)
+INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN)
+INSTALL_MANUALS += $(wildcard external/*/*.[1-8])
+INSTALL_DOCUMENTS += README.md LICENSE doc external/package/copyright
+
+# RUN_NEEDS fills these folders, which no rule names.
+LAUNCHER_FOLDERS = $(GUEST) $(BUILD)/setup $$(find $(BUILD) -maxdepth 1 -name selftest)
+
+INSTALL_NEEDS = $(RUN_NEEDS) $(INSTALL_PROGRAMS) $(INSTALL_PRIVATE) \
+	$(INSTALL_LIBRARIES) $(INSTALL_HEADERS) $(INSTALL_MANUALS)
+
+# Run the command $(1) with the files laid out in $$tree. That is not under
+# $(BUILD), where "sudo make install" would leave files of root's.
+with_staged_tree = tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
+	external/package/stage "$$tree" \
+		--programs $(sort $(INSTALL_PROGRAMS)) \
+		--private $(sort $(INSTALL_PRIVATE)) $(LAUNCHER_FOLDERS) \
+		--libraries $(INSTALL_LIBRARIES) --headers $(INSTALL_HEADERS) \
+		--manuals $(sort $(INSTALL_MANUALS)) --documents $(INSTALL_DOCUMENTS) && \
+	$(1)
+
+# In the environment, spaces and quotes stay text.
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export DESTDIR := $(DESTDIR)
+
+.SECONDEXPANSION:
+.PHONY: install uninstall deb
+install: $$(INSTALL_NEEDS) ## Install under PREFIX (/usr/local), within DESTDIR if set
+	$(call with_staged_tree,external/package/deploy install "$$tree")
+
+uninstall: ## Remove what "make install" put under PREFIX
+	external/package/deploy uninstall
+
+deb: $$(INSTALL_NEEDS) | need-deb ## Build a Debian package, and print its name
+	$(call with_staged_tree,external/package/make-deb "$$tree" $(VERSION) $(BUILD))
