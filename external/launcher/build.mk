@@ -15,9 +15,24 @@ $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/%
 	$(call say,COPY)
 	cp $< $@
 
+# What "telemark selftest" runs. It shares the scenarios with the tests.
+SELFTEST_HOST := external/selftest/run test/lib/tap.sh test/linux/relay.sh
+SELFTEST_GUEST := external/selftest/check-kernel \
+	$(filter-out %/check-platform,$(wildcard test/linux/guest/*))
+SELFTEST_FILES :=
+
+define selftest_file
+SELFTEST_FILES += $(BUILD)/$(2)/$(notdir $(1))
+$(BUILD)/$(2)/$(notdir $(1)): $(1)
+	$$(call say,COPY)
+	cp $$< $$@
+endef
+$(foreach f,$(SELFTEST_HOST),$(eval $(call selftest_file,$(f),selftest)))
+$(foreach f,$(SELFTEST_GUEST),$(eval $(call selftest_file,$(f),selftest/guest)))
+
 # Everything that a boot needs.
 RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) $(ENGINE_PLUGIN) $(CATALOG_TOOL) \
-	guest need-run \
+	$(SELFTEST_FILES) guest need-run \
 	$(if $(value BIOS),,$(BUILD)/telemark.lid)
 
 # Each variable is the flag of the same name. Its text travels in the

@@ -7,6 +7,7 @@
 #   machine= qemu= kernel= chips= cores= threads=   as the launcher's flags
 #   kexec, reboot   do that with a core event open, and check the next kernel too;
 #                   kexec is reliable only with two chips or more
+#   selftest        let "telemark selftest" choose and run the checks, in one boot
 #   ramless         give RAM to the first chip alone
 #   dead=CHIP       that chip's nest microcode never starts
 set -u
@@ -18,7 +19,7 @@ here=$(dirname "$0")
 # shellcheck source=test/linux/relay.sh
 . "$here/relay.sh"
 
-machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0 dead=
+machine=powernv9 qemu=10.0 kernel=6.12 chips=1 cores=2 threads=1 ramless=0 selftest=0 dead=
 endings=()
 flags=()
 for setting; do
@@ -26,6 +27,7 @@ for setting; do
 	machine=* | qemu=* | kernel=* | chips=* | cores=* | threads=*) declare "$setting" ;;
 	dead=*) dead=${setting#*=} flags+=(--engine-options "$setting") ;;
 	kexec) endings+=(kexec) flags+=(--kexec) ;;
+	selftest) selftest=1 ;;
 	reboot) endings+=(reboot) ;;
 	ramless) ramless=1 flags+=(--engine=0 --qemu-arg=-m --qemu-arg=1G) ;;
 	*) echo "Bail out! unknown setting '$setting'" && exit 2 ;;
@@ -82,12 +84,17 @@ guest_command() {
 
 boot_to_the_end() {
 	local file status
-	for file in "$here"/guest/* "$here/../lib/tap.sh"; do
-		flags+=(--file "$file")
-	done
-	"${BUILD:-build}/telemark" --machine "$machine" --qemu "$qemu" --kernel "$kernel" \
-		--chips "$chips" --cores "$cores" --threads "$threads" "${flags[@]}" \
-		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --cmd "$(guest_command)" \
+	if ((selftest)); then
+		flags=(selftest "${flags[@]}")
+	else
+		flags+=(--cmd "$(guest_command)")
+		for file in "$here"/guest/* "$here/../lib/tap.sh"; do
+			flags+=(--file "$file")
+		done
+	fi
+	"${BUILD:-build}/telemark" "${flags[@]}" --machine "$machine" --qemu "$qemu" --kernel "$kernel" \
+		--chips "$chips" --cores "$cores" --threads "$threads" \
+		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) \
 		--console-log "$records/console" --scom-trace "$records/scom" \
 		>"$records/tap" 2>"$records/errors"
 	status=$?
@@ -107,8 +114,7 @@ check_console() {
 		console_count 'Telemark [0-9]' $((1 + reboots))
 	check 'Linux ended with a power-off' console_count 'reboot: Power down' 1
 	check 'the console shows no warning, even during shutdown' \
-		lacks 'WARNING:|Oops|BUG:|Call Trace|[Ff]ailed to (stop|start|init).*(imc|counters)' \
-		"$records/console"
+		lacks "$console_warnings" "$records/console"
 }
 
 check_engines() {
@@ -128,7 +134,11 @@ check_engines() {
 echo "# the console, the SCOM writes and the guest's output are in $records"
 check 'the machine runs to the end and powers off' boot_to_the_end
 relay_results "$records/tap" "${endings[@]}"
-check "each of the guest's programs finished" same "$finished" "$(programs_of_all_boots | wc -l)"
+if ((selftest)); then
+	check 'selftest prints one plan, which matches its results' same "$finished" 1
+else
+	check "each of the guest's programs finished" same "$finished" "$(programs_of_all_boots | wc -l)"
+fi
 check_console
 ((!has_model)) ||
 	check 'the engine model reports no misuse' lacks 'imc-engine: misuse' "$records/errors"

@@ -7,7 +7,7 @@ LINUX_SAMPLE := \
 	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
 	machine=powernv10,qemu=10.0,kernel=6.1,chips=2,kexec \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
-	machine=powernv9,qemu=10.0,kernel=6.1,threads=4 \
+	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
 	machine=powernv9,qemu=7.2,kernel=6.12-64k,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 

@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # shellcheck shell=bash
 #
-# Take over the TAP that a guest's programs printed.
+# Take over the TAP that a guest's programs printed, and know a bad console.
+
+# shellcheck disable=SC2034
+console_warnings='WARNING:|Oops|BUG:|Call Trace|[Ff]ailed to (stop|start|init).*(imc|counters)'
 
 # relay_results FILE [ENDING...]: make the results our own, and count the
 # programs that finished in $finished. An ENDING is what led to a later boot.
+# $relay_prefix, if set, goes before each claim of the first boot.
 relay_results() {
-	local line prefix='' results=0
+	local line prefix=${relay_prefix:-} results=0
 	finished=0
 	while IFS= read -r line; do
 		case $line in
