@@ -17,7 +17,7 @@ INSTALL_MANUALS += $(wildcard external/*/*.[1-8])
 INSTALL_DOCUMENTS += README.md LICENSE doc external/package/copyright
 
 # RUN_NEEDS fills these folders, which no rule names.
-LAUNCHER_FOLDERS = $(GUEST) $(BUILD)/setup $$(find $(BUILD) -maxdepth 1 -name selftest)
+LAUNCHER_FOLDERS = $(GUEST) $(BUILD)/setup $(BUILD)/selftest
 
 INSTALL_NEEDS = $(RUN_NEEDS) $(INSTALL_PROGRAMS) $(INSTALL_PRIVATE) \
 	$(INSTALL_LIBRARIES) $(INSTALL_HEADERS) $(INSTALL_MANUALS)
