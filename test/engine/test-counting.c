@@ -267,3 +267,15 @@ TEST(work_from_before_a_reset_is_not_counted_after_it)
 	execute_and_post(thread, 511);
 	assert_true(is_zero(0, RAM_SIZE));
 }
+
+TEST(a_thread_posts_as_it_sleeps_and_ticks_as_soon_as_it_wakes)
+{
+	struct thread *thread = counting_thread(POWER10);
+
+	execute(thread, HOST_USER, 7);
+	thread_sleep(thread);
+	assert_int_equal(instructions(0), 7);
+	assert_true(port_executed(thread)[HOST_KERNEL] >= TICK_AT);
+	execute_and_post(thread, 2);
+	assert_int_equal(instructions(0), 9);
+}
