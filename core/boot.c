@@ -62,7 +62,8 @@ static void start_imc(uint32_t pvr, struct os_tree_facts *facts)
 	struct flash flash;
 	bool has_flash;
 
-	_Static_assert(sizeof(*load) <= SCRATCH_SIZE, "it is borrowed RAM");
+	_Static_assert(SCRATCH_BASE + sizeof(*load) <= SCRATCH_END,
+		       "it is borrowed RAM");
 	if (!imc_init(pvr))
 		fatal("imc: no data for PVR 0x%08x", pvr);
 

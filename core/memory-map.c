@@ -152,8 +152,7 @@ static uint64_t highest_block(struct range within, uint64_t size)
 uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id)
 {
 	/* What lies below is in use until the OS has started. */
-	const struct range anywhere = { SCRATCH_BASE + SCRATCH_SIZE,
-					ADDRESS_LIMIT };
+	const struct range anywhere = { SCRATCH_END, ADDRESS_LIMIT };
 	uint64_t block = 0;
 
 	for (unsigned int i = 0; i < ram_count; i++) {

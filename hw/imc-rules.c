@@ -199,9 +199,10 @@ static bool check_bounds(const struct imc_unit *unit, struct reason *why)
 static bool is_valid_prefix(const char *prefix)
 {
 	const char *dot = strrchr(prefix, '.');
+	const char *begun = dot ? dot + 1 : "";
 
-	for (size_t i = 0; dot && dot[1] && i < ARRAY_SIZE(endings); i++)
-		if (!strncmp(endings[i], dot + 1, strlen(dot + 1)))
+	for (size_t i = 0; *begun && i < ARRAY_SIZE(endings); i++)
+		if (!strncmp(endings[i], begun, strlen(begun)))
 			return false;
 	return *prefix != '.' && !strchr(prefix, '/');
 }

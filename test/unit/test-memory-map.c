@@ -92,7 +92,7 @@ TEST(a_claim_is_the_highest_aligned_block_on_the_chip_or_else_anywhere)
 TEST(a_claim_never_takes_what_boot_is_using)
 {
 	memory_reset();
-	assert_true(add_ram(0, SCRATCH_BASE + SCRATCH_SIZE, 0));
+	assert_true(add_ram(0, SCRATCH_END, 0));
 	assert_int_equal(memory_claim("a", 4 * MIB, 0), 0);
 }
 
