@@ -45,7 +45,7 @@ $(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target
 	rm -rf $@ && mkdir $@ && { $< --seeds=$@ || { rm -rf $@; false; }; }
 
 TESTS += test/fuzz/quick.sh
-test/fuzz/quick.sh: | $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds)
+TEST_NEEDS += $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds)
 
 .PHONY: fuzz
 fuzz: $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds) ## Fuzz each parser for FUZZ_SECONDS; ONLY=TEXT picks, -j runs several
