@@ -14,7 +14,7 @@ install_packages = external/setup/install-packages $(1) '$(2)'
 # into the cache keeps the cache's name, spaces and all, out of the build.
 SYSROOT ?= $(BUILD)/sysroot
 
-.PHONY: need-host need-cross need-run need-test need-lint need-deb
+.PHONY: need-host need-cross need-run need-test need-lint need-deb need-bench
 need-host:
 	$(call install_packages,host,$(call set_by_user,CC))
 
@@ -29,5 +29,5 @@ need-run:
 	$(call install_packages,run)
 	$(call install_packages,qemu,$(if $(filter-out 7.2 10.0,$(value QEMU)),QEMU))
 
-need-test need-lint need-deb: need-%:
+need-bench need-test need-lint need-deb: need-%:
 	$(call install_packages,$*)

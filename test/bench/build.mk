@@ -3,10 +3,10 @@
 # Benchmarks. A section adds what it needs built to BENCH_NEEDS.
 
 BENCH_NEEDS += $(RUN_NEEDS) $(BUILD)/bench/meter.so $(BUILD)/bench/make-catalog \
-	$(BUILD)/client/repeat-little.elf
+	$(BUILD)/client/repeat-little.elf $(BUILD)/bench/rdma-pingpong need-bench
 
 $(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidden \
-	-Iinclude -Iexternal/engine/qemu -Itest/unit $(GLIB_CFLAGS)
+	-Iinclude -Iexternal/engine/qemu -Itest/unit $(RDMA_CFLAGS) $(GLIB_CFLAGS)
 $(BUILD)/host/test/unit/catalog-builder.o: PART_CFLAGS += -Iinclude
 
 $(BUILD)/bench/meter.so: $(addprefix $(BUILD)/host/,test/bench/meter.o \
@@ -18,6 +18,10 @@ $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.
 		test/unit/catalog-builder.o libfdt/write.o core/reason.o)
 	$(call say,LD)
 	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -lfdt -o $@
+
+$(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY)
+	$(call say,LD)
+	$(CC) $(LDFLAGS) $^ -o $@
 
 .SECONDEXPANSION:
 .PHONY: bench

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2154 # run defines bench
+#
+# imc-rdma beside libfabric, in ping-pong over one kind of link.
+
+play() {
+	local small large
+	small=$(unshare -rn "$bench/pingpong-on-veth" "$1" 64 10000)
+	large=$(unshare -rn "$bench/pingpong-on-veth" "$1" 65536 1000)
+	printf 'small %s\nlarge %s\n' "$small" "$large" | record "$1"
+}
+
+interleave play imc-rdma rxd tcp
+
+table "imc-rdma beside libfabric's udp;ofi_rxd: microseconds for a message, one way" imc-rdma rxd
+row '64 bytes' small 1
+row '64 KiB' large 1/1.5
+
+table "imc-rdma beside libfabric's tcp" imc-rdma tcp
+row '64 bytes' small
+row '64 KiB' large
