@@ -9,7 +9,7 @@ $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += $(G
 
 $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c))
 	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -o $@
+	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -lfdt -o $@
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/%
 	$(call say,COPY)
