@@ -12,6 +12,7 @@ for _ in {1..300}; do cat "$work/bytes"; done >"$work/odd, name"
 
 capture "$telemark" --file "$work/odd, name" --console-log "$work/log" --cmd '
 	if [ "$BOOT_COUNT" = 1 ]; then echo first boot >&2; reboot -f; fi
+	echo "<2>before any output é" >/dev/kmsg
 	for i in $(seq 100); do echo "<2>noise é $i" >/dev/kmsg; done &
 	cat "/bin/odd, name"
 	wait
@@ -21,7 +22,7 @@ check 'the exit status is passed on' ended 42 'boot 2'
 check 'standard output is byte for byte the output' cmp "$work/out" "$work/odd, name"
 check 'standard error is apart, and whole across a reboot' \
 	cmp "$work/err" <(printf 'first boot\nboot 2\n')
-check "the kernel's messages are in the console log" grep -aq 'noise é 100' "$work/log"
+check "the kernel's messages are in the console log" grep -aq 'before any output é' "$work/log"
 
 command=$(
 	cat <<'EOF'
