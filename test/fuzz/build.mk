@@ -19,12 +19,14 @@ FUZZ_SOURCES_tree := $(filter-out %/fake-machine.c,$(FUZZ_GRAFT)) \
 FUZZ_SOURCES_elf := core/elf.c
 FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \
 	core/console.c core/power.c hw/interrupts.c hw/rtc.c
+FUZZ_SOURCES_rdma := $(RDMA_CORE_SOURCES) test/rdma-unit/network.c
 
-FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/unit -Iexternal/imc-catalog $(GLIB_CFLAGS)
+FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/unit -Iexternal/imc-catalog \
+	$(RDMA_CFLAGS) $(GLIB_CFLAGS)
 tidy/test/fuzz/%: PART_CFLAGS += $(FUZZ_CFLAGS)
 
-# Only the firmware's own code counts as coverage.
-$(foreach dir,core hw libfdt,$(BUILD)/fuzzing/$(dir)/%.o): \
+# Only the code under test counts as coverage.
+$(foreach dir,core hw libfdt external/rdma,$(BUILD)/fuzzing/$(dir)/%.o): \
 	PART_CFLAGS += -fsanitize=fuzzer-no-link
 
 $(BUILD)/fuzzing/%.o: %.c | need-host need-test
