@@ -9,9 +9,9 @@ SIZE=$((256 << 20))
 PACKETS=$((SIZE / 1024))
 
 make_far_end
-head -c $SIZE /dev/urandom >original
-truncate -s $SIZE written
-serve --bind $FAR --writable original written
+head -c "$SIZE" /dev/urandom >original
+truncate -s "$SIZE" written
+serve --bind "$FAR" --writable original written
 written_stag=$(awk 'NR == 2 { print $1 }' table)
 
 # Too little address space to hold the region.
@@ -21,12 +21,12 @@ bounded() (
 )
 
 get() {
-	bounded get "$@" $FAR "$stag" | cmp - original
+	bounded get "$@" "$FAR" "$stag" | cmp - original
 }
 
 put() {
-	truncate -s 0 written && truncate -s $SIZE written &&
-		bounded put "$@" $FAR "$written_stag" original &&
+	truncate -s 0 written && truncate -s "$SIZE" written &&
+		bounded put "$@" "$FAR" "$written_stag" original &&
 		cmp written original
 }
 
@@ -46,8 +46,8 @@ with_loss() {
 	[ "$2" = put ] && end=far
 	filter input "numgen random mod 100 < $1 counter drop" && "${@:2}" ||
 		return
-	echo "$(counted $end) dropped, $((SECONDS - began)) s" | note
-	(($(counted $end) > PACKETS * $1 * 9 / 1000))
+	echo "$(counted "$end") dropped, $((SECONDS - began)) s" | note
+	(($(counted "$end") > PACKETS * $1 * 9 / 1000))
 }
 
 check 'get fetches 256 MiB intact, in 64 MiB of address space' get

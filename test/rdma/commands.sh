@@ -9,7 +9,7 @@ HERE=127.0.0.1
 
 # gets EXPECTED-FILE ARGUMENT...
 gets() {
-	imc-rdma get $HERE "${@:2}" >got && cmp got "$1"
+	imc-rdma get "$HERE" "${@:2}" >got && cmp got "$1"
 }
 
 # part OFFSET LENGTH
@@ -39,14 +39,14 @@ check 'a name may hold colons' gets a:1:2 "$(stag_of 3)"
 check 'offsets reach beyond 4 GiB' \
 	gets <(echo end) "$(stag_of 5)" --offset $((5 << 30))
 check 'and so do lengths' \
-	fails 1 'has 5368709124 bytes' get $HERE "$(stag_of 5)" --length 0x200000000
+	fails 1 'has 5368709124 bytes' get "$HERE" "$(stag_of 5)" --length 0x200000000
 check 'finding a length is no refusal' same "$(cat log)" ''
 
 together() {
 	local clients=() i
 
 	for i in 1 2 3 4; do
-		imc-rdma get $HERE "$stag" -o "copy$i" &
+		imc-rdma get "$HERE" "$stag" -o "copy$i" &
 		clients+=($!)
 	done
 	wait "${clients[@]}"
@@ -58,7 +58,7 @@ printf fresh | dd of=data conv=notrunc status=none
 check 'a READ sees fresh contents' gets <(printf fresh) "$stag" --length 5
 
 echo old >private && chmod 600 private && ln -s private link
-imc-rdma get $HERE "$(stag_of 3)" -o link --progress 2>progress
+imc-rdma get "$HERE" "$(stag_of 3)" -o link --progress 2>progress
 check '-o keeps a link and a mode' \
 	same "$(stat -c %a private) $(cat private)" '600 colons'
 check '--progress shows progress' has '\(100%\)' progress
@@ -85,15 +85,15 @@ check 'they are counted' same "$(figure malformed log)" 3
 check 'SIGUSR1 dumps each entry, decoded and raw' \
 	same "$(grep -c '^stag .* valid 1' log) $(grep -c '^  raw' log)" '5 5'
 
-check 'a wrong key is refused' fails 1 'no region has' get $HERE $((stag ^ 1))
+check 'a wrong key is refused' fails 1 'no region has' get "$HERE" $((stag ^ 1))
 check 'and the owner is told' has 'refused a READ' log
 check 'so is an offset past the end' \
-	fails 1 'outside the region' get $HERE "$stag" --offset 5000004
+	fails 1 'outside the region' get "$HERE" "$stag" --offset 5000004
 check 'a region is read-only by default' \
-	fails 1 'does not permit' put $HERE "$stag" a:1:2
-check 'a full disk is named' fails 1 'No space' get $HERE "$stag" -o /dev/full
-check 'so is a missing folder' fails 1 no/file get $HERE "$stag" -o no/file
-check 'and a missing input' fails 1 'read none' put $HERE "$stag" none
+	fails 1 'does not permit' put "$HERE" "$stag" a:1:2
+check 'a full disk is named' fails 1 'No space' get "$HERE" "$stag" -o /dev/full
+check 'so is a missing folder' fails 1 no/file get "$HERE" "$stag" -o no/file
+check 'and a missing input' fails 1 'read none' put "$HERE" "$stag" none
 check 'and an address where nothing listens' \
 	fails 1 'nothing is listening' get 127.0.0.9 "$stag"
 check 'and one that is taken' fails 1 'in use' serve data
@@ -125,19 +125,19 @@ check '--version has a number' has '^imc-rdma [0-9]' <(imc-rdma --version)
 
 truncate -s 4999999 data
 check 'a file that loses a few bytes fails the READ' \
-	fails 1 'could not be reached' get $HERE "$stag"
+	fails 1 'could not be reached' get "$HERE" "$stag"
 : >data
 check 'so does one that loses all' \
-	fails 1 'could not be reached' get $HERE "$stag"
+	fails 1 'could not be reached' get "$HERE" "$stag"
 check 'and the server lives on' gets a:1:2 "$(stag_of 3)"
 
 printf 0123456789abcdefghij >data
 serve --writable data:8:10
-printf XY | imc-rdma put --offset 3 $HERE "$stag" -
+printf XY | imc-rdma put --offset 3 "$HERE" "$stag" -
 check 'put writes standard input at an offset' \
 	same "$(cat data)" 0123456789aXYdefghij
 check 'a file that does not fit is refused' \
-	fails 1 'too few for 7' put --offset 4 $HERE "$stag" a:1:2
+	fails 1 'too few for 7' put --offset 4 "$HERE" "$stag" a:1:2
 check 'and changes nothing' same "$(cat data)" 0123456789aXYdefghij
 
 # Neither can be mapped.
@@ -145,7 +145,7 @@ online=/sys/devices/system/cpu/online
 serve $online:0:2 /dev/urandom:0:64
 check 'a sysfs file is served' gets <(head -c 2 $online) "$stag"
 check 'words that never read the same twice are not' \
-	fails 1 'could not be reached' get $HERE "$(stag_of 2)"
+	fails 1 'could not be reached' get "$HERE" "$(stag_of 2)"
 
 truncate -s 16K counters
 rdma-ticker counters &
@@ -155,7 +155,7 @@ serve counters
 # Each word is one byte 8 times. Pieces would split words if they counted from
 # the odd offset.
 never_torn() {
-	imc-rdma get $HERE "$stag" -I 1 --count 100 --offset 3 --payload-size 64 \
+	imc-rdma get "$HERE" "$stag" -I 1 --count 100 --offset 3 --payload-size 64 \
 		2>/dev/null >samples && split -b $((16384 - 3)) samples sample- &&
 		tail -q -c +6 sample-* | od -An -w8 -tx8 | sort -u >values &&
 		same "$(grep -vE '^( (..)\2{7}|\*)$' values | head)" '' &&

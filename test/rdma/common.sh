@@ -45,7 +45,7 @@ eventually() {
 # serve ARGUMENT...: replaces the server, at the far end if there is one. Sets
 # $server, and $stag for the first region; its output is in "table" and "log".
 serve() {
-	stop_server
+	stop_server TERM
 	: >table
 	: >log
 	"${at_far_end[@]}" imc-rdma serve "$@" >table 2>>log &
@@ -55,9 +55,10 @@ serve() {
 	read -r stag _ <table
 }
 
+# stop_server SIGNAL
 stop_server() {
 	[ -n "${server:-}" ] || return 0
-	kill "-${1:-TERM}" "$server"
+	kill "-$1" "$server"
 	wait "$server" 2>/dev/null
 	server=
 }

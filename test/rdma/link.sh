@@ -18,11 +18,11 @@ marks() {
 		same "$(counted near) $(counted far)" '0 0'
 }
 
-serve --bind $FAR --writable --dscp 46 data
+serve --bind "$FAR" --writable --dscp 46 data
 get=(get "$FAR" "$stag" -o copy)
 check 'a get arrives with its DSCP, both ways' \
 	marks input 'ip dscp 46' "${get[@]}" --dscp 46
-check 'so does a put' marks input 'ip dscp 46' put --dscp 46 $FAR "$stag" copy
+check 'so does a put' marks input 'ip dscp 46' put --dscp 46 "$FAR" "$stag" copy
 check 'DSCP 46 leaves with priority 5' \
 	marks output 'meta priority 0:5' "${get[@]}" --dscp 46
 check "a server answers with its peer's DSCP" \
@@ -53,17 +53,13 @@ check 'a silent peer times out' \
 # Starts a get, and returns once the link has stalled in its middle.
 stall() {
 	filter input 'quota over 6 mbytes counter drop'
-	imc-rdma get $FAR "$stag" -o "$1" 2>error &
+	imc-rdma get "$FAR" "$stag" -o "$1" 2>error &
 	client=$!
 	eventually is_stalled
 }
 
 is_stalled() {
 	(($(counted near) > 0))
-}
-
-is_gone() {
-	! kill -0 "$client"
 }
 
 # ends STATUS [PATTERN]: the get ends so, and has changed no file.
@@ -74,11 +70,11 @@ ends() {
 }
 
 truncate -s 64M large
-serve --bind $FAR large
+serve --bind "$FAR" large
 stall out/new && kill -TERM "$client"
 check 'an interrupted get says so, and leaves no file' \
 	ends 1 'interrupted by SIGTERM'
-stall out/file && { kill -KILL "$client" && eventually is_gone; } 2>/dev/null
+stall out/file && kill -KILL "$client"
 check 'a killed get leaves the old file' ends 137
 stall out/file && stop_server KILL && filter input accept
 check 'a server killed in mid-transfer fails the get, and the old file stays' \
