@@ -3,8 +3,9 @@
 #include "rig.h"
 
 #include <infiniband/mlx5dv.h>
-#include <pthread.h>
 #include <rdma/mlx5-abi.h>
+#include <signal.h>
+#include <unistd.h>
 
 #define EPOCH 1000000000000ull
 
@@ -105,32 +106,34 @@ TEST(an_impossible_page_is_refused)
 	}
 }
 
-#define UPDATES 1000000
+#define UPDATES 2000
+
+static volatile sig_atomic_t updates;
 
 /* Each version of the page describes the same clock. */
-static void *update_page(void *done)
+static void update_page(int signal)
 {
-	for (uint64_t i = 0; i < UPDATES; i++)
-		rud_clock_set(&page, 512 * i, EPOCH + 1000 * i);
-	__atomic_store_n((int *)done, 1, __ATOMIC_RELEASE);
-	return NULL;
+	(void)signal;
+	updates++;
+	rud_clock_set(&page, 512ull * updates, EPOCH + 1000ull * updates);
 }
 
+/* A signal lands in the middle of a read even when no second CPU is free. */
 TEST(a_reader_never_sees_half_an_update)
 {
 	uint64_t nanoseconds, torn = 0;
-	pthread_t writer;
-	int done = 0;
 
 	page.sign = 0;
 	rud_clock_set(&page, 0, EPOCH);
-	assert_int_equal(pthread_create(&writer, NULL, update_page, &done), 0);
-	while (!__atomic_load_n(&done, __ATOMIC_ACQUIRE))
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = update_page },
+		  NULL);
+	ualarm(100, 100);
+	while (updates < UPDATES)
 		torn += !rud_clock_to_nanoseconds(&page, 0, &nanoseconds) &&
 			nanoseconds != EPOCH;
-	pthread_join(writer, NULL);
+	ualarm(0, 0);
 	assert_int_equal(torn, 0);
-	assert_int_equal(page.sign, 2 * (UPDATES + 1));
+	assert_int_equal(page.sign, 2 * (updates + 1));
 }
 
 TEST(the_rate_and_the_mask_can_be_queried)
