@@ -5,7 +5,8 @@
 include external/rdma/lib/build.mk
 
 RDMA_TOOL := $(BUILD)/imc-rdma
-RDMA_TOOL_SOURCES := $(wildcard external/rdma/tool/*.c) external/imc/text.c
+RDMA_TOOL_SOURCES := $(wildcard external/rdma/tool/*.c) external/imc/support.c \
+	external/imc/text.c
 
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc-rdma
 INSTALL_PROGRAMS += $(RDMA_TOOL)
