@@ -112,6 +112,13 @@ TEST(names_must_be_fit_for_files)
 	set_text("/nx", "events-prefix", "a/");
 	assert_nx_alone_goes("events-prefix");
 
+	set_text("/nx", "events-prefix", "a.sc");
+	assert_nx_alone_goes("events-prefix");
+	set_text("/nx", "events-prefix", ".a");
+	assert_nx_alone_goes("events-prefix");
+	set_text("/nx", "events-prefix", "a.b");
+	assert_all_stay();
+
 	set_text("/nx", "events-prefix", "");
 	set_text(EVENT, "event-name", "CYC.1");
 	assert_all_stay();
