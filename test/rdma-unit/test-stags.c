@@ -220,9 +220,31 @@ TEST(reports_are_rate_limited_and_the_rest_are_counted)
 				 RUD_BAD_STAG);
 	assert_int_equal(occurrences(logged(), "cqe"), 10);
 	assert_int_equal(STATISTICS(SERVER)->refused, QUEUE_DEPTH + 5);
-	assert_int_equal(STATISTICS(SERVER)->completions_lost, 5);
+	assert_int_equal(STATISTICS(SERVER)->completions_lost,
+			 QUEUE_DEPTH + 5 - RUD_MAX_REFUSALS);
 	network_run(RUD_MS(5000));
 	outcome_of(request_for(RUD_READ, 0, 8));
 	assert_logged("reports left out: 507\n");
 	assert_int_equal(occurrences(logged(), "cqe"), 11);
+}
+
+TEST(unpolled_refusals_hold_up_no_write_and_polling_frees_their_room)
+{
+	struct rud_request write;
+
+	start();
+	write = request_for(RUD_WRITE, 0, 8);
+	write.has_header_data = true;
+	for (int round = 0; round < 2; round++) {
+		for (int i = 0; i < QUEUE_DEPTH; i++)
+			outcome_of(request_for(RUD_READ, REGION, 8));
+		for (int i = 0; i < QUEUE_DEPTH; i++)
+			assert_int_equal(outcome_of(write), RUD_SUCCESS);
+		for (int i = 0; i < RUD_MAX_REFUSALS + QUEUE_DEPTH; i++)
+			assert_int_equal(await(SERVER).status,
+					 i < RUD_MAX_REFUSALS
+						 ? RUD_OUT_OF_BOUNDS
+						 : RUD_SUCCESS);
+		assert_no_completion(SERVER);
+	}
 }
