@@ -140,6 +140,18 @@ check 'a file that does not fit is refused' \
 	fails 1 'too few for 7' put --offset 4 "$HERE" "$stag" a:1:2
 check 'and changes nothing' same "$(cat data)" 0123456789aXYdefghij
 
+# A served file must not take the number of a closed stream, and get its text.
+stop_server TERM
+timeout 5 imc-rdma serve --writable data >&- 2>error
+check 'a closed standard output is named' has 'Bad file descriptor' error
+: >table
+imc-rdma serve --writable data >table 2>&- &
+server=$!
+eventually test -s table
+imc-rdma get "$HERE" 0 >/dev/null 2>&1
+check 'neither table nor log lands in a served file' \
+	same "$(cat data)" 0123456789aXYdefghij
+
 # Neither can be mapped.
 online=/sys/devices/system/cpu/online
 serve $online:0:2 /dev/urandom:0:64
