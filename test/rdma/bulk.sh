@@ -43,7 +43,7 @@ few_acks() {
 with_loss() {
 	local end=near began=$SECONDS
 
-	[ "$2" = put ] && end=far
+	[ "${*: -1}" = put ] && end=far
 	filter input "numgen random mod 100 < $1 counter drop" && "${@:2}" ||
 		return
 	echo "$(counted "$end") dropped, $((SECONDS - began)) s" | note
@@ -58,17 +58,22 @@ check 'put writes 256 MiB intact, in 64 MiB of address space' put
 check 'its data takes at most one ACK per 12 packets' \
 	few_acks packets-sent acks-received
 
+# Each run has its own first PSN, or the server may take it for an earlier one.
+first_psn=$((2 ** 32 - PACKETS / 2))
+wrapping() {
+	"$1" --first-psn $((first_psn += 1000))
+}
+
 # The PSN is 4 bytes into the payload; a request's type is 2.
 wraps() {
 	filter input '@th,64,5 2 @th,96,32 { 0xffffffff, 0 } counter' &&
-		"$1" --first-psn $((2 ** 32 - PACKETS / 2)) &&
-		(($(counted far) >= 2))
+		wrapping "$1" && (($(counted far) >= 2))
 }
 
 for command in get put; do
 	check "$command is intact across a PSN wrap" wraps $command
 	check "$command is intact at 1% loss" with_loss 1 $command
 	check "$command is intact at 10% loss, across a wrap" \
-		with_loss 10 $command --first-psn 0xffff0000
+		with_loss 10 wrapping $command
 done
 finish
