@@ -12,14 +12,35 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-# Progress goes to standard error: standard output belongs to CMD.
 ifneq ($(V),1)
 .SILENT:
 endif
-say = printf '  %-7s %s\n' '$(1)' '$@' >&2; mkdir -p $(@D)
+
+# $(call build,COMMAND) is the recipe of every rule that makes a file, and the
+# rule has FORCE among its prerequisites. COMMAND runs if the file is out of
+# date, or was made by another command. So a change of flags, or an input that
+# is gone, gives the same result as a clean build. COMMAND names its inputs as
+# $(inputs), and any comma in it must come from a variable.
+build = $(if $(call is_stale,$(strip $(1))),$(2) mkdir -p $(@D) $(dir $(record)) && \
+	rm -f $(record) && $(1) && printf %s $(call quote,$(strip $(1))) >$(record))
+inputs = $(filter-out FORCE,$^)
+
+# The same, with a line of progress. Standard output belongs to CMD.
+link = $(call build,$(1),echo '  making $@' >&2 &&)
+
+record = $(BUILD)/.commands/$(@:$(BUILD)/%=%)
+is_stale = $(or $(filter-out FORCE,$?),$(filter-out $(wildcard $^),$(inputs)), \
+	$(call differ,$(1),$(file <$(record))))
+differ = $(subst x$(1),,x$(2))$(subst x$(2),,x$(1))
+quote = '$(subst ','\'',$(1))'
+comma := ,
+
+# $(call prune,FOLDERS,FILES): remove all else from folders that are used whole.
+prune = find $(1) -depth -mindepth 1 \( -type d -empty -o ! -type d \
+	$(foreach file,$(2),! -path $(file)) \) -delete
 
 COMMON_CFLAGS := -std=gnu11 -g -Wall -Wextra -Werror -Wshadow \
-	-Wmissing-prototypes -Wvla -ffile-prefix-map=$(CURDIR)=. \
+	-Wmissing-prototypes -Wvla -ffile-prefix-map="$$PWD"=. \
 	-DTELEMARK_VERSION='"$(VERSION)"'
 HOST_CFLAGS := $(COMMON_CFLAGS) -O2 -D_GNU_SOURCE
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -30,24 +51,21 @@ GLIB_LIBS = $$(pkg-config --libs glib-2.0)
 
 # Objects for the host, for host tests and for the guest's Linux. A part adds
 # its flags to PART_CFLAGS with a pattern-specific variable.
-$(BUILD)/host/%.o: %.c | need-host
-	$(call say,CC)
-	$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) $(CFLAGS) -fPIC -MMD -MP -c $< -o $@
+$(BUILD)/host/%.o: %.c FORCE | need-host
+	$(call build,$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) $(CFLAGS) -fPIC -MMD -MP -c $< -o $@)
 
-$(BUILD)/sanitized/%.o: %.c | need-host
-	$(call say,CC)
-	$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@
+$(BUILD)/sanitized/%.o: %.c FORCE | need-host need-unit
+	$(call build,$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@)
 
-$(BUILD)/ppc64le/%.o: %.c | need-cross
-	$(call say,CC)
-	$(CROSS)gcc $(HOST_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@
+$(BUILD)/ppc64le/%.o: %.c FORCE | need-cross
+	$(call build,$(CROSS)gcc $(HOST_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@)
 
 include external/setup/build.mk core/build.mk
 include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
 include $(wildcard test/*/build.mk) test/build.mk
 -include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)
 
-.PHONY: all clean help
+.PHONY: all clean help FORCE
 all: $(BUILD)/telemark.lid ## Build the firmware image (the default)
 
 clean: ## Remove what was built; downloads stay in the cache

@@ -30,36 +30,36 @@ FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto-partition=one \
 $(BUILD)/firmware/core/string.o $(BUILD)/firmware/core/format.o: \
 	PART_CFLAGS += -fno-lto -fno-builtin -fno-tree-loop-distribute-patterns
 
-$(BUILD)/firmware/%.o: %.c core/build.mk | need-cross
-	$(call say,CC)
-	$(CROSS)gcc $(FIRMWARE_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@
+$(BUILD)/firmware/%.o: %.c FORCE | need-cross
+	$(call build,$(CROSS)gcc $(FIRMWARE_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@)
 
-$(BUILD)/firmware/core/%.o: core/%.S core/build.mk | need-cross
-	$(call say,AS)
-	$(CROSS)gcc $(FIRMWARE_CFLAGS) -Wa,-mregnames -MMD -MP -c $< -o $@
+$(BUILD)/firmware/core/%.o: core/%.S FORCE | need-cross
+	$(call build,$(CROSS)gcc $(FIRMWARE_CFLAGS) -Xassembler -mregnames -MMD -MP -c $< -o $@)
 
-$(BUILD)/firmware/telemark.lds: core/telemark.lds include/layout.h | need-cross
-	$(call say,CPP)
-	$(CROSS)gcc -E -P -undef -x c -Iinclude $< -o $@
+$(BUILD)/firmware/telemark.lds: core/telemark.lds include/layout.h FORCE | need-cross
+	$(call build,$(CROSS)gcc -E -P -undef -x c -Iinclude $< -o $@)
 
-$(BUILD)/telemark.elf: $(BUILD)/firmware/telemark.lds $(FIRMWARE_OBJECTS)
-	$(call say,LD)
-	$(CROSS)gcc $(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS) -T $^ -lfdt -llzma -o $@
+$(BUILD)/telemark.elf: $(BUILD)/firmware/telemark.lds $(FIRMWARE_OBJECTS) FORCE
+	$(call link,$(CROSS)gcc $(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS) -T $(inputs) -lfdt -llzma -o $@)
 
-$(BUILD)/telemark.lid: $(BUILD)/telemark.elf
-	$(call say,IMAGE)
-	$(CROSS)objcopy -O binary $< $@
+$(BUILD)/telemark.lid: $(BUILD)/telemark.elf FORCE
+	$(call link,$(CROSS)objcopy -O binary $< $@)
 
 BUILTIN_CATALOGS := $(patsubst hw/%.dts,$(BUILD)/%.dtb,$(wildcard hw/catalogs/*.dts))
 
 # The core and thread units share a unit address, as they do in IBM's catalogs.
-$(BUILD)/catalogs/%.dtb: hw/catalogs/%.dts | need-host
-	$(call say,DTC)
-	dtc -W no-unique_unit_address -I dts -O dtb -o $@ $<
+$(BUILD)/catalogs/%.dtb: hw/catalogs/%.dts FORCE | need-dtc
+	$(call build,dtc -W no-unique_unit_address -I dts -O dtb -o $@ $<)
 
-$(BUILD)/%/hw/imc-builtin.o: hw/imc-builtin.S $(BUILTIN_CATALOGS) | need-host
-	$(call say,AS)
-	$(if $(filter firmware,$*),$(CROSS)gcc,$(CC)) -Wa,-I$(BUILD)/catalogs -c $< -o $@
+# The assembler must not find a catalog whose source is gone.
+assemble_catalogs = $(call prune,$(BUILD)/catalogs,$(BUILTIN_CATALOGS)) && \
+	$(1) -Wa,-I$(BUILD)/catalogs -c $< -o $@
+
+$(BUILD)/firmware/hw/imc-builtin.o: hw/imc-builtin.S $(BUILTIN_CATALOGS) FORCE | need-cross
+	$(call build,$(call assemble_catalogs,$(CROSS)gcc))
+
+$(BUILD)/%/hw/imc-builtin.o: hw/imc-builtin.S $(BUILTIN_CATALOGS) FORCE | need-host
+	$(call build,$(call assemble_catalogs,$(CC)))
 
 $(foreach dir,core hw libfdt,$(BUILD)/host/$(dir)/%.o $(BUILD)/sanitized/$(dir)/%.o): \
 	PART_CFLAGS += -Iinclude

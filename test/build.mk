@@ -3,7 +3,6 @@
 # Running the tests. This file is read last: each test/*/build.mk has added its
 # tests to UNIT_TESTS, TESTS or MATRIX_TESTS, and what they use to TEST_NEEDS.
 
-comma := ,
 # A test may have arguments after commas.
 programs_of = $(sort $(foreach t,$(1),$(firstword $(subst $(comma), ,$(t)))))
 # ONLY keeps the tests whose names contain one of its words.
@@ -13,7 +12,7 @@ run_tests = BUILD=$(BUILD) test/run $(or $(call chosen,$(1)), \
 	$(error "make $@" has no test$(if $(ONLY), whose name contains "$(ONLY)")))
 
 .PHONY: check-unit check check-all
-check-unit: $(call programs_of,$(call chosen,$(UNIT_TESTS))) | need-host ## Run the host unit tests alone
+check-unit: $(call programs_of,$(call chosen,$(UNIT_TESTS))) | need-host need-unit ## Run the host unit tests alone
 	$(call run_tests,$(UNIT_TESTS))
 
 check check-all: $(call programs_of,$(call chosen,$(TESTS) $(UNIT_TESTS))) \

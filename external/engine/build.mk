@@ -8,6 +8,5 @@ ENGINE_SOURCES := $(ENGINE_MODEL_SOURCES) $(wildcard external/engine/qemu/*.c)
 $(BUILD)/host/external/engine/%.o $(BUILD)/sanitized/external/engine/%.o \
 	tidy/external/engine/%: PART_CFLAGS += -fvisibility=hidden $(GLIB_CFLAGS)
 
-$(ENGINE_PLUGIN): $(ENGINE_SOURCES:%.c=$(BUILD)/host/%.o)
-	$(call say,LD)
-	$(CC) $(LDFLAGS) -shared -pthread $^ $(GLIB_LIBS) -lfdt -o $@
+$(ENGINE_PLUGIN): $(ENGINE_SOURCES:%.c=$(BUILD)/host/%.o) FORCE
+	$(call link,$(CC) $(LDFLAGS) -shared -pthread $(inputs) $(GLIB_LIBS) -lfdt -o $@)

@@ -5,21 +5,20 @@
 
 GUEST := $(BUILD)/guest
 GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
-	$(shell find external/guest/root -type f))
+	$(sort $(shell find external/guest/root -type f)))
 GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
 
-$(GUEST_FILES): $(GUEST)/%: external/guest/root/%
-	$(call say,COPY)
-	cp $< $@
+$(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE
+	$(call build,cp $< $@)
 
-$(GUEST)/bin/telemark-session: $(BUILD)/ppc64le/external/guest/session.o
-	$(call say,LD)
-	$(CROSS)gcc -static -s $^ -o $@
+$(GUEST)/bin/telemark-session: $(BUILD)/ppc64le/external/guest/session.o FORCE
+	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
 # Expanded late, because parts that are read after this one add to the list.
 .SECONDEXPANSION:
 .PHONY: guest
 guest: $(GUEST_FILES) $$(GUEST_PROGRAMS)
 	for program in $(filter-out $(GUEST)/bin/%,$(GUEST_PROGRAMS)); do \
-		cp -u $$program $(GUEST)/bin || exit; \
+		cmp -s $$program $(GUEST)/bin/$${program##*/} || cp $$program $(GUEST)/bin || exit; \
 	done
+	$(call prune,$(GUEST),$(GUEST_FILES) $(addprefix $(GUEST)/bin/,$(notdir $(GUEST_PROGRAMS))))

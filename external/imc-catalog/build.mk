@@ -11,9 +11,8 @@ $(foreach kind,host sanitized,$(BUILD)/$(kind)/external/imc-catalog/%.o) \
 tidy/external/imc-catalog/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 
 $(CATALOG_TOOL): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/imc-catalog/*.c) \
-		$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES))
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $$(pkg-config --libs gio-2.0) -lfdt -llzma -o $@
+		$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES)) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $$(pkg-config --libs gio-2.0) -lfdt -llzma -o $@)
 
 .PHONY: imc-catalog
 imc-catalog: $(CATALOG_TOOL) ## Build the tool that packs, lists and checks catalogs

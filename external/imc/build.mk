@@ -7,9 +7,8 @@ GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 $(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/%.o) \
 	tidy/external/imc/%: PART_CFLAGS += -Iinclude
 
-$(BUILD)/guest/bin/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o)
-	$(call say,LD)
-	$(CROSS)gcc -static -s $^ -o $@
+$(BUILD)/guest/bin/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o) FORCE
+	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
 # The host's build has --remote too. It takes catalogs as imc-catalog does.
 IMC_HOST_SOURCES := $(filter-out %/no-remote.c,$(IMC_TOOL_SOURCES)) \
@@ -20,9 +19,8 @@ INSTALL_PROGRAMS += $(BUILD)/imc
 
 $(BUILD)/host/external/imc/remote/%.o tidy/external/imc/remote/%: PART_CFLAGS += $(GLIB_CFLAGS)
 
-$(BUILD)/imc: $(IMC_HOST_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/libimc-rdma.a
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $$(pkg-config --libs gio-2.0) -lfdt -llzma -lm -o $@
+$(BUILD)/imc: $(IMC_HOST_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/libimc-rdma.a FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $$(pkg-config --libs gio-2.0) -lfdt -llzma -lm -o $@)
 
 .PHONY: imc
 imc: $(BUILD)/imc ## Build imc for this host, to read a node's counters from afar

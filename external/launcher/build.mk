@@ -3,17 +3,15 @@
 # The launcher, which finds all else beside itself, and the targets that call it.
 
 LAUNCHER := $(BUILD)/telemark
-LAUNCHER_SCRIPTS := $(BUILD)/setup/fetch $(BUILD)/setup/private-apt.sh
+LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh private-apt.sh start-qemu)
 
 $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += $(GLIB_CFLAGS)
 
-$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c))
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -lfdt -o $@
+$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c)) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
-$(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/%
-	$(call say,COPY)
-	cp $< $@
+$(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
+	$(call build,cp $< $@)
 
 # What "telemark selftest" runs. It shares the scenarios with the tests.
 SELFTEST_HOST := external/selftest/run test/lib/tap.sh test/linux/relay.sh
@@ -23,17 +21,20 @@ SELFTEST_FILES :=
 
 define selftest_file
 SELFTEST_FILES += $(BUILD)/$(2)/$(notdir $(1))
-$(BUILD)/$(2)/$(notdir $(1)): $(1)
-	$$(call say,COPY)
-	cp $$< $$@
+$(BUILD)/$(2)/$(notdir $(1)): $(1) FORCE
+	$$(call build,cp $$< $$@)
 endef
 $(foreach f,$(SELFTEST_HOST),$(eval $(call selftest_file,$(f),selftest)))
 $(foreach f,$(SELFTEST_GUEST),$(eval $(call selftest_file,$(f),selftest/guest)))
 
+.PHONY: launcher-scripts
+launcher-scripts: $(LAUNCHER_SCRIPTS) $(SELFTEST_FILES)
+	$(call prune,$(BUILD)/setup $(BUILD)/selftest,$^)
+
 # Everything that a boot needs.
-RUN_NEEDS := $(LAUNCHER) $(LAUNCHER_SCRIPTS) $(ENGINE_PLUGIN) $(CATALOG_TOOL) \
-	$(SELFTEST_FILES) guest need-run \
-	$(if $(value BIOS),,$(BUILD)/telemark.lid)
+RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(CATALOG_TOOL) guest need-run \
+	$(if $(value BIOS),,$(BUILD)/telemark.lid) \
+	$(if $(filter /usr/share/qemu/%,$(value BIOS)),need-qemu-data)
 
 # Each variable is the flag of the same name. Its text travels in the
 # environment, so that neither make nor the shell expands it.
@@ -55,14 +56,14 @@ shell: $(RUN_NEEDS) ## Boot Linux to a prompt with perf
 
 define RUN_HELP
 "make run" and "make shell" take these; the first choice is the default:
-  MACHINE=powernv9|powernv10
+  MACHINE=powernv9|powernv10|powernv11
   CHIPS=1|2|4|8|16
-  CORES=2|N             per chip: up to 24 on powernv9, 32 on powernv10
+  CORES=2|N             per chip: up to 24 on powernv9, 32 on the others
   THREADS=1|2|4|8       per core; 8 means big cores, and half as many
   MEM=SIZE              such as 4G; by default enough for every chip
-  QEMU=10.0|7.2|FILE
-  KERNEL=6.12|6.12-64k|6.1|FILE
-  BIOS=FILE             another firmware, such as skiboot
+  QEMU=10.0|latest|7.2|FILE   powernv11 takes latest by itself
+  KERNEL=6.12|6.12-64k|6.1|latest|FILE
+  BIOS=skiboot|FILE     another firmware: QEMU's own skiboot, or an image
   PNOR=FILE             a flash image, with the IMC catalog
   CATALOG=FILE          a catalog's source or blob, to pack into a flash
   ENGINE=1|0            the IMC engine model; without it every count is 0

@@ -16,11 +16,9 @@ INSTALL_HEADERS += external/rdma/imc-rdma.h
 .PHONY: imc-rdma
 imc-rdma: $(RDMA_TOOL) ## Build imc-rdma, which reads counters from another host
 
-$(RDMA_TOOL): $(RDMA_TOOL_SOURCES:%.c=$(BUILD)/host/%.o) $(RDMA_LIBRARY)
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ -o $@
+$(RDMA_TOOL): $(RDMA_TOOL_SOURCES:%.c=$(BUILD)/host/%.o) $(RDMA_LIBRARY) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
 
 $(BUILD)/guest/bin/imc-rdma: $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
-		$(RDMA_TOOL_SOURCES) $(RDMA_LIBRARY_SOURCES))
-	$(call say,LD)
-	$(CROSS)gcc -static -s $^ -o $@
+		$(RDMA_TOOL_SOURCES) $(RDMA_LIBRARY_SOURCES)) FORCE
+	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)

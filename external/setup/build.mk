@@ -4,30 +4,31 @@
 # "| need-cross". The packages of each group are listed in packages/.
 
 FETCH := external/setup/fetch
-
-# Those of the variables $(1) that the user has set.
-set_by_user = $(strip $(foreach v,$(1), \
-	$(if $(filter command environment,$(origin $(v))),$(v))))
-install_packages = external/setup/install-packages $(1) '$(2)'
+NEEDS := $(patsubst external/setup/packages/%,need-%,$(wildcard external/setup/packages/*))
 
 # The ppc64el libraries: usr/include and usr/lib/powerpc64le-linux-gnu. A link
 # into the cache keeps the cache's name, spaces and all, out of the build.
 SYSROOT ?= $(BUILD)/sysroot
 
-.PHONY: need-host need-cross need-run need-test need-lint need-deb need-bench
-need-host:
-	$(call install_packages,host,$(call set_by_user,CC))
+# Those of the variables $(1) that the user has set.
+set_by_user = $(strip $(foreach v,$(1), \
+	$(if $(filter command environment,$(origin $(v))),$(v))))
+dry_run := $(findstring n,$(firstword -$(MAKEFLAGS)))
 
-need-cross:
-	$(call install_packages,cross,$(call set_by_user,CROSS))
+# A dry run of the same goals tells which groups they need. So all is installed
+# in one step, or named in one message.
+needed_groups = $(MAKE) -n $(MAKECMDGOALS) 2>/dev/null | sed -n 's/^: need-//p' | sort -u
+
+.PHONY: set-up $(NEEDS)
+set-up:
+	$(if $(dry_run),,external/setup/prepare-host $(BUILD)/set-up.log \
+		'$(call set_by_user,CC CROSS SYSROOT)' $$($(needed_groups)))
+
+$(NEEDS): set-up
+	: $@
 ifeq ($(call set_by_user,SYSROOT),)
-	folder=$$($(FETCH) sysroot) && mkdir -p $(BUILD) && \
-	{ [ $(SYSROOT) -ef "$$folder" ] || ln -sfn "$$folder" $(SYSROOT); }
+	$(if $(filter need-cross,$@),[ -d $(SYSROOT)/usr ] || { folder=$$($(FETCH) sysroot) && \
+		mkdir -p $(BUILD) && ln -sfn "$$folder" $(SYSROOT); })
 endif
 
-need-run:
-	$(call install_packages,run)
-	$(call install_packages,qemu,$(if $(filter-out 7.2 10.0,$(value QEMU)),QEMU))
-
-need-bench need-test need-lint need-deb: need-%:
-	$(call install_packages,$*)
+need-run need-test: need-dtc

@@ -21,6 +21,22 @@ mirrors() {
 	} 2>/dev/null | awk '!seen[$0]++'
 }
 
+main_mirrors() {
+	if [[ ${TELEMARK_MIRROR:-} ]]; then
+		echo "$TELEMARK_MIRROR"
+	else
+		mirrors Debian 'bookworm|trixie|forky|sid|(old)*stable|testing|unstable'
+	fi
+}
+
+security_mirrors() {
+	if [[ ${TELEMARK_SECURITY_MIRROR:-} ]]; then
+		echo "$TELEMARK_SECURITY_MIRROR"
+	else
+		mirrors Debian-Security '[a-z]+-security'
+	fi
+}
+
 private() {
 	"$1" -c "$apt_state/apt.conf" "${@:2}"
 }
@@ -34,19 +50,17 @@ add_suite() {
 		private apt-get update --error-on=any && return
 	done
 	rm -f "$source"
-	die "no mirror in this machine's apt sources serves Debian's $suite;" \
-		"check the network, or set TELEMARK_MIRROR and TELEMARK_SECURITY_MIRROR"
+	return 1
 }
 
-# use_apt FOLDER ARCHITECTURE SUITE...: point "private" at fresh package lists.
-use_apt() {
-	local architecture=$2 suite main security
-	apt_state=$1
-	[[ -r $keyring ]] ||
-		die "$keyring is missing. As root, run: apt-get install debian-archive-keyring"
+configure_apt() {
+	local architecture=$1
+	# shellcheck disable=SC2154 # from fetch
+	apt_state=$cache/apt/$architecture
 	rm -rf "$apt_state/sources"
 	mkdir -p "$apt_state"/{sources,empty,lists/partial,cache/archives/partial}
 	: >"$apt_state/status"
+	: >"$apt_state/preferences"
 	cat >"$apt_state/apt.conf" <<-EOF
 		#clear APT::Architectures;
 		#clear APT::Update;
@@ -61,7 +75,7 @@ use_apt() {
 		Acquire::Retries "3";
 		Dir::Cache "$apt_state/cache";
 		Dir::Cache::pkgcache "pkgcache.bin";
-		Dir::Etc::Preferences "$apt_state/status";
+		Dir::Etc::Preferences "$apt_state/preferences";
 		Dir::Etc::PreferencesParts "$apt_state/empty";
 		Dir::Etc::SourceList "$apt_state/status";
 		Dir::Etc::SourceParts "$apt_state/sources";
@@ -69,34 +83,63 @@ use_apt() {
 		Dir::State::Lists "$apt_state/lists";
 		Dir::State::status "$apt_state/status";
 	EOF
+}
 
-	mapfile -t main < <(mirrors Debian 'bookworm|stable|oldstable')
-	mapfile -t security < <(mirrors Debian-Security '[a-z]+-security')
-	[[ -z ${TELEMARK_MIRROR:-} ]] || main=("$TELEMARK_MIRROR")
-	[[ -z ${TELEMARK_SECURITY_MIRROR:-} ]] || security=("$TELEMARK_SECURITY_MIRROR")
-
-	for suite in "${@:3}"; do
-		if [[ $suite != *-security ]]; then
-			add_suite "$suite" "${main[@]}"
-		elif ((${#security[@]})); then
-			add_suite "$suite" "${security[@]}"
-		fi
+# use_apt ARCHITECTURE SUITE...: point "private" at fresh package lists. A
+# suite's security updates come too, if the machine knows of a mirror for them.
+use_apt() {
+	local suite main security
+	configure_apt "$1"
+	mapfile -t main < <(main_mirrors)
+	mapfile -t security < <(security_mirrors)
+	for suite in "${@:2}"; do
+		add_suite "$suite" "${main[@]}" ||
+			die "no mirror in this machine's apt sources serves Debian's $suite;" \
+				'check the network, or set TELEMARK_MIRROR'
+		[[ $suite == *-backports ]] || add_suite "$suite-security" "${security[@]}" ||
+			[[ ! ${TELEMARK_SECURITY_MIRROR:-} ]] ||
+			die "TELEMARK_SECURITY_MIRROR does not serve Debian's $suite-security"
 	done
 }
 
-# Print the packages that those given depend on, with apt-cache's options.
-dependencies() {
-	private apt-cache depends --important "$@" |
-		sed -nE 's/^ *\|?(Pre)?Depends: ([a-z0-9].*)/\2/p' | sort -u
+# apt takes nothing from a backports suite unless it is told to.
+prefer_backports_for() {
+	printf 'Package: %s\nPin: release n=*-backports\nPin-Priority: 500\n' "$1" \
+		>"$apt_state/preferences"
 }
 
-# unpack FOLDER PACKAGE...: download into the current folder, where apt resumes
-# and verifies what an interrupted run left, and unpack into FOLDER.
+# Print the packages given, and every library package that they need. apt
+# chooses between alternatives.
+with_libraries() {
+	printf '%s\n' "$@"
+	private apt-get install --simulate --no-install-recommends "$@" |
+		sed -nE 's/^Inst (z?lib[^ ]*) .*/\1/p'
+}
+
+# download PACKAGE: into the current folder, where apt resumes and verifies what
+# an interrupted run left. If the mirror lacks the newest version that it lists,
+# an older one will do.
+download() {
+	local version
+	private apt-get download "$1" && return
+	while read -r version; do
+		private apt-get download "$1=$version" && return
+	done < <(private apt-cache madison "$1" | awk 'NR > 1 { print $3 }')
+	return 1
+}
+
+# An interrupted run may have left an older version too.
+downloaded() {
+	printf '%s\n' "$1"_*.deb | sort -V | tail -n 1
+}
+
+# unpack FOLDER PACKAGE...
 unpack() {
 	local package
-	private apt-get download "${@:2}"
+	private apt-get download "${@:2}" || for package in "${@:2}"; do
+		download "$package" || die "the mirror does not serve $package"
+	done
 	for package in "${@:2}"; do
-		# An interrupted run may have left an older version too.
-		dpkg-deb -x "$(printf '%s\n' "${package%/*}"_*.deb | sort -V | tail -n 1)" "$1"
+		dpkg-deb -x "$(downloaded "$package")" "$1"
 	done
 }

@@ -4,6 +4,5 @@
 WORKLOAD := $(BUILD)/workload
 GUEST_PROGRAMS += $(WORKLOAD)
 
-$(WORKLOAD): $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/workload/*.c))
-	$(call say,LD)
-	$(CROSS)gcc -static -Wl,--strip-debug $^ -o $@
+$(WORKLOAD): $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/workload/*.c)) FORCE
+	$(call link,$(CROSS)gcc -static -Xlinker --strip-debug $(inputs) -o $@)

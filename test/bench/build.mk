@@ -10,18 +10,15 @@ $(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidd
 $(BUILD)/host/test/unit/catalog-builder.o: PART_CFLAGS += -Iinclude
 
 $(BUILD)/bench/meter.so: $(addprefix $(BUILD)/host/,test/bench/meter.o \
-		external/engine/qemu/guest.o)
-	$(call say,LD)
-	$(CC) $(LDFLAGS) -shared $^ $(GLIB_LIBS) -lfdt -o $@
+		external/engine/qemu/guest.o) FORCE
+	$(call link,$(CC) $(LDFLAGS) -shared $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.o \
-		test/unit/catalog-builder.o libfdt/write.o core/reason.o)
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -lfdt -o $@
+		test/unit/catalog-builder.o libfdt/write.o core/reason.o) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
-$(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY)
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ -o $@
+$(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
 
 .SECONDEXPANSION:
 .PHONY: bench

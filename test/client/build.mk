@@ -9,10 +9,9 @@ CLIENT_SHARED := $(addprefix test/client/,start.S client.c client.h client.lds) 
 	include/opal-api.h
 
 define client_rule
-$(BUILD)/client/%-$(1).elf: test/client/%.c $(CLIENT_SHARED) | need-cross
-	$$(call say,CC)
-	$$(CROSS)gcc $$(CLIENT_CFLAGS) -m$(1)-endian -T $$(filter %.lds,$$^) \
-		$$(filter %.c %.S,$$^) -o $$@
+$(BUILD)/client/%-$(1).elf: test/client/%.c $(CLIENT_SHARED) FORCE | need-cross
+	$$(call build,$$(CROSS)gcc $$(CLIENT_CFLAGS) -m$(1)-endian -T $$(filter %.lds,$$(inputs)) \
+		$$(filter %.c %.S,$$(inputs)) -o $$@)
 endef
 $(foreach order,little big,$(eval $(call client_rule,$(order))))
 

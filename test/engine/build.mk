@@ -11,9 +11,8 @@ $(BUILD)/sanitized/test/engine/%.o tidy/test/engine/%: \
 
 $(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(patsubst %.c,$(BUILD)/sanitized/%.o, \
-			test/engine/rig.c test/unit/unit.c $(ENGINE_MODEL_SOURCES))
-	$(call say,LD)
-	$(CC) $(SANITIZE) $^ -lcmocka $(GLIB_LIBS) -pthread -o $@
+			test/engine/rig.c test/unit/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka $(GLIB_LIBS) -pthread -o $@)
 
 TESTS += test/engine/plugin.sh
 TEST_NEEDS += $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf

@@ -4,9 +4,8 @@
 
 OPEN_EVENTS := $(BUILD)/open-events
 
-$(OPEN_EVENTS): $(BUILD)/ppc64le/test/flash/open-events.o
-	$(call say,LD)
-	$(CROSS)gcc -static -s $^ -o $@
+$(OPEN_EVENTS): $(BUILD)/ppc64le/test/flash/open-events.o FORCE
+	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
 FLASH_LAYERS := hiomap ffs-header ffs-entry ecc signed imcc xz tree
 

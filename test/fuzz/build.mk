@@ -29,22 +29,19 @@ tidy/test/fuzz/%: PART_CFLAGS += $(FUZZ_CFLAGS)
 $(foreach dir,core hw libfdt external/rdma,$(BUILD)/fuzzing/$(dir)/%.o): \
 	PART_CFLAGS += -fsanitize=fuzzer-no-link
 
-$(BUILD)/fuzzing/%.o: %.c | need-host need-test
-	$(call say,CLANG)
-	clang $(HOST_CFLAGS) $(FUZZ_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@
+$(BUILD)/fuzzing/%.o: %.c FORCE | need-host need-fuzz
+	$(call build,clang $(HOST_CFLAGS) $(FUZZ_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@)
 
 fuzz_objects = $(patsubst %.c,$(BUILD)/fuzzing/%.o,$(sort test/fuzz/fuzz-$(1).c \
 	test/fuzz/fuzz.c test/emulation/checkstop.c core/reason.c $(FUZZ_SOURCES_$(1))))
 $(foreach name,$(FUZZ_NAMES),$(eval \
 	$(BUILD)/fuzz/$(name)/target: $(call fuzz_objects,$(name))))
 
-$(BUILD)/fuzz/%/target: $(BUILD)/fuzzing/hw/imc-builtin.o
-	$(call say,LD)
-	clang $(SANITIZE) -fsanitize=fuzzer $^ $(GLIB_LIBS) -lfdt -llzma -o $@
+$(BUILD)/fuzz/%/target: $(BUILD)/fuzzing/hw/imc-builtin.o FORCE
+	$(call link,clang $(SANITIZE) -fsanitize=fuzzer $(inputs) $(GLIB_LIBS) -lfdt -llzma -o $@)
 
-$(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target
-	$(call say,SEEDS)
-	rm -rf $@ && mkdir $@ && { $< --seeds=$@ || { rm -rf $@; false; }; }
+$(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target FORCE
+	$(call build,rm -rf $@ && mkdir $@ && { $< --seeds=$@ || { rm -rf $@; false; }; })
 
 TESTS += test/fuzz/quick.sh
 TEST_NEEDS += $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds)

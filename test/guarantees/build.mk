@@ -3,9 +3,8 @@
 
 $(BUILD)/host/test/guarantees/%.o tidy/test/guarantees/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 
-$(BUILD)/test/call-graph: $(BUILD)/host/test/guarantees/call-graph.o
-	$(call say,LD)
-	$(CC) $(LDFLAGS) $^ $(GLIB_LIBS) -o $@
+$(BUILD)/test/call-graph: $(BUILD)/host/test/guarantees/call-graph.o FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -o $@)
 
 TESTS += test/guarantees/call-graph.sh test/guarantees/image.sh
 TEST_NEEDS += $(BUILD)/test/call-graph $(BUILD)/client/smash-big.elf

@@ -5,13 +5,11 @@
 $(BUILD)/sanitized/test/imc/%.o tidy/test/imc/%: PART_CFLAGS += -Iexternal/imc
 
 $(BUILD)/test/imc/test-text: $(BUILD)/sanitized/test/imc/test-text.o \
-		$(BUILD)/sanitized/external/imc/text.o
-	$(call say,LD)
-	$(CC) $(SANITIZE) $^ -lcmocka -o $@
+		$(BUILD)/sanitized/external/imc/text.o FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka -o $@)
 
-$(BUILD)/test/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o)
-	$(call say,LD)
-	$(CC) $(SANITIZE) $^ -o $@
+$(BUILD)/test/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -o $@)
 
 UNIT_TESTS += $(BUILD)/test/imc/test-text
 TESTS += test/imc/no-imc.sh test/imc/counting.sh,power9,hotplug \

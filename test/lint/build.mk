@@ -26,5 +26,5 @@ lint-shell: | need-lint
 	shellcheck $(SHELL_FILES)
 
 # Without carets, clang does not count aloud the warnings that it hid.
-tidy/%.c: %.c | need-lint need-host need-cross
+tidy/%.c: %.c | need-lint need-host need-unit need-cross
 	clang-tidy --quiet $< -- $(HOST_CFLAGS) $(PART_CFLAGS) -fno-caret-diagnostics

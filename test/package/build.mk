@@ -3,4 +3,4 @@
 # Tests of installing and packaging.
 
 TESTS += test/package/install.sh
-TEST_NEEDS += $(RUN_NEEDS)
+TEST_NEEDS += $(RUN_NEEDS) need-deb

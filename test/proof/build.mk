@@ -14,28 +14,24 @@ TEST_NEEDS += $(PROOF)/concurrency
 tidy/test/proof/%: PART_CFLAGS += $(EMULATION_CFLAGS) -Itest/unit $(GLIB_CFLAGS)
 
 # Optimised across files: the exploration makes many millions of calls.
-$(BUILD)/explored/%.o: %.c | need-host
-	$(call say,CC)
-	$(CC) $(HOST_CFLAGS) $(EMULATION_CFLAGS) $(GLIB_CFLAGS) -flto -MMD -MP -c $< -o $@
+$(BUILD)/explored/%.o: %.c FORCE | need-host
+	$(call build,$(CC) $(HOST_CFLAGS) $(EMULATION_CFLAGS) $(GLIB_CFLAGS) -flto -MMD -MP -c $< -o $@)
 
 $(PROOF)/all-states: $(call proof_objects,explored,$(addprefix test/proof/, \
-		all-states.c call-classes.c imc-spec.c small-machine.c))
-	$(call say,LD)
-	$(CC) -O3 -flto=auto $^ $(GLIB_LIBS) -lfdt -pthread -o $@
+		all-states.c call-classes.c imc-spec.c small-machine.c)) FORCE
+	$(call link,$(CC) -O3 -flto=auto $(inputs) $(GLIB_LIBS) -lfdt -pthread -o $@)
 
-$(BUILD)/threaded/%.o: %.c | need-host
-	$(call say,CC)
-	$(CC) $(HOST_CFLAGS) $(EMULATION_CFLAGS) -Itest/unit -fsanitize=thread -O1 \
-		-MMD -MP -c $< -o $@
+$(BUILD)/threaded/%.o: %.c FORCE | need-host need-unit
+	$(call build,$(CC) $(HOST_CFLAGS) $(EMULATION_CFLAGS) -Itest/unit -fsanitize=thread -O1 \
+		-MMD -MP -c $< -o $@)
 
 # At a fixed address, which leaves ASLR less to upset ThreadSanitizer with.
 $(PROOF)/concurrency: $(call proof_objects,threaded,test/proof/concurrency.c \
-		test/unit/unit.c test/unit/imc-rig.c)
-	$(call say,LD)
-	$(CC) -fsanitize=thread -no-pie $^ -lcmocka -lfdt -pthread -o $@
+		test/unit/unit.c test/unit/imc-rig.c) FORCE
+	$(call link,$(CC) -fsanitize=thread -no-pie $(inputs) -lcmocka -lfdt -pthread -o $@)
 
 .PHONY: coverage mutants
-coverage: | need-host need-test ## Check that the unit tests cover the IMC and XSCOM code
+coverage: | need-host need-unit ## Check that the unit tests cover the IMC and XSCOM code
 	rm -f $(BUILD)/coverage/sanitized/hw/*.gcda
 	$(MAKE) BUILD=$(BUILD)/coverage SANITIZE= UNIT_LDFLAGS=--coverage \
 		COUNT_BRANCHES=1 ONLY=test/unit/ check-unit >&2
@@ -43,12 +39,11 @@ coverage: | need-host need-test ## Check that the unit tests cover the IMC and X
 
 # Unoptimised, so that the branches counted are those of the source.
 ifdef COUNT_BRANCHES
-$(BUILD)/sanitized/hw/%.o: hw/%.c | need-host
-	$(call say,CC)
-	rm -f $(@:.o=.gcda)
-	$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) -O0 --coverage -fprofile-update=atomic \
-		-MMD -MP -c $< -o $@
+$(BUILD)/sanitized/hw/%.o: hw/%.c FORCE | need-host
+	$(call build,rm -f $(@:.o=.gcda) && \
+		$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) -O0 --coverage -fprofile-update=atomic \
+		-MMD -MP -c $< -o $@)
 endif
 
-mutants: | need-host ## Check that the unit tests catch each of a list of deliberate faults
+mutants: | need-host need-unit need-dtc ## Check that the unit tests catch each of a list of deliberate faults
 	test/proof/mutate test/proof/mutants

@@ -10,6 +10,5 @@ $(BUILD)/sanitized/test/rdma-unit/%.o tidy/test/rdma-unit/%: \
 
 $(RDMA_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(patsubst %.c,$(BUILD)/sanitized/%.o,test/rdma-unit/rig.c \
-			test/rdma-unit/network.c test/unit/unit.c $(RDMA_CORE_SOURCES))
-	$(call say,LD)
-	$(CC) $(SANITIZE) $^ -lcmocka -pthread -o $@
+			test/rdma-unit/network.c test/unit/unit.c $(RDMA_CORE_SOURCES)) FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka -pthread -o $@)

@@ -5,6 +5,5 @@
 TESTS += $(addprefix test/rdma/,commands.sh link.sh bulk.sh)
 TEST_NEEDS += $(RDMA_TOOL) $(BUILD)/rdma-ticker
 
-$(BUILD)/rdma-ticker: $(BUILD)/host/test/rdma/ticker.o
-	$(call say,LD)
-	$(CC) $^ -o $@
+$(BUILD)/rdma-ticker: $(BUILD)/host/test/rdma/ticker.o FORCE
+	$(call link,$(CC) $(inputs) -o $@)

@@ -13,9 +13,8 @@ tidy/test/unit/%: PART_CFLAGS += $(EMULATION_CFLAGS)
 
 $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(BUILD)/sanitized/hw/imc-builtin.o \
-		$(call unit_objects,test/unit/unit.c $(IMC_SOURCES) $(EMULATION_WITHOUT_LOOKUP))
-	$(call say,LD)
-	$(CC) $(SANITIZE) $(UNIT_LDFLAGS) $^ $(UNIT_LIBS) -lcmocka -lfdt -pthread -o $@
+		$(call unit_objects,test/unit/unit.c $(IMC_SOURCES) $(EMULATION_WITHOUT_LOOKUP)) FORCE
+	$(call link,$(CC) $(SANITIZE) $(UNIT_LDFLAGS) $(inputs) $(UNIT_LIBS) -lcmocka -lfdt -pthread -o $@)
 
 $(filter-out %/test-topology,$(UNIT_PROGRAMS)): \
 	$(call unit_objects,test/emulation/fake-machine.c test/unit/imc-rig.c \

@@ -11,8 +11,7 @@ $(foreach dir,host sanitized ppc64le,$(BUILD)/$(dir)/external/rdma/%.o) \
 	tidy/external/rdma/%: PART_CFLAGS += $(RDMA_CFLAGS)
 
 # One object, in which only the rud_ names are global.
-$(RDMA_LIBRARY): $(RDMA_LIBRARY_SOURCES:%.c=$(BUILD)/host/%.o)
-	$(call say,AR)
-	$(CC) -r $^ -o $(BUILD)/host/imc-rdma.o
-	objcopy --wildcard --keep-global-symbol='rud_*' $(BUILD)/host/imc-rdma.o
-	$(AR) rcs $@ $(BUILD)/host/imc-rdma.o
+$(RDMA_LIBRARY): $(RDMA_LIBRARY_SOURCES:%.c=$(BUILD)/host/%.o) FORCE
+	$(call link,$(CC) -r $(inputs) -o $(BUILD)/host/imc-rdma.o && \
+		objcopy --wildcard --keep-global-symbol='rud_*' $(BUILD)/host/imc-rdma.o && \
+		rm -f $@ && $(AR) rcs $@ $(BUILD)/host/imc-rdma.o)

@@ -1,0 +1,122 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# shellcheck shell=bash
+# shellcheck disable=SC2154,SC2034 # variables that are shared with fetch
+#
+# The components of the cache, and the recipe for each. A recipe fills $result,
+# and may use $tree for what it does not keep.
+
+components='sysroot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
+kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
+
+# Set $recipe, the $folder in the cache, and the $tools that the recipe runs as
+# COMMAND:PACKAGE. Count a folder's suffix up when its recipe changes, so that
+# existing caches follow.
+describe() {
+	folder=$1 tools=(apt-get:apt dpkg-deb:dpkg flock:util-linux)
+	case $1 in
+	sysroot) recipe=(make_sysroot) ;;
+	guest) recipe=(make_guest) folder=guest-1 tools+=(cpio:cpio readelf:binutils) ;;
+	prometheus) recipe=(make_prometheus) ;;
+	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
+	qemu-10.0) recipe=(make_qemu 10.0. trixie) folder=qemu-10.0-2 ;;
+	qemu-latest) recipe=(make_qemu '' trixie trixie-backports) ;;
+	kernel-6.1) recipe=(make_kernel '6\.1' '' bookworm) ;;
+	# Debian 12 has 6.12 in its security archive alone, which apt may not know of.
+	kernel-6.12) recipe=(make_kernel '6\.12' '' bookworm trixie) ;;
+	kernel-6.12-64k) recipe=(make_kernel '6\.12' -64k bookworm trixie) ;;
+	kernel-latest) recipe=(make_kernel '[0-9]+\.[0-9]+' '' trixie-backports) ;;
+	*) return 1 ;;
+	esac
+}
+
+make_sysroot() {
+	use_apt ppc64el bookworm
+	unpack "$result" libfdt-dev liblzma-dev
+}
+
+# make_qemu VERSION_PREFIX SUITE...: QEMU is the last suite's, and so are its
+# libraries where that suite has them.
+make_qemu() {
+	local packages version
+	use_apt "$(dpkg --print-architecture)" "${@:2}"
+	prefer_backports_for 'qemu-*'
+	mapfile -t packages < <(with_libraries qemu-system-{ppc,common,data})
+	unpack "$tree" "${packages[@]}"
+
+	mkdir -p "$result"/{loader,libraries,usr/bin,usr/share}
+	mv "$tree/usr/bin/qemu-system-ppc64" "$result/usr/bin"
+	mv "$tree/usr/share/qemu" "$result/usr/share"
+	gather_libraries "$result/libraries"
+	(cd "$result/loader" && ln -s ../libraries/ld-linux*.so.? qemu-system-ppc64)
+	install "$here/start-qemu" "$result/qemu-system-ppc64"
+
+	version=$("$result/qemu-system-ppc64" --version) ||
+		die 'the unpacked QEMU does not start on this machine'
+	[[ $version == "QEMU emulator version $1"* ]] ||
+		die "expected QEMU $1x, but Debian's ${*: -1} has ${version%%$'\n'*}"
+}
+
+# Debian 12 has libraries in both /lib and /usr/lib.
+gather_libraries() {
+	local folder
+	for folder in "$tree"{,/usr}/lib/*-linux-gnu*; do
+		[[ ! -d $folder ]] || cp -al "$folder/." "$1"
+	done
+}
+
+# make_kernel SERIES FLAVOUR SUITE...: the newest kernel of the series that the
+# mirror serves, from the first suite that has one. A mirror may list more than
+# it serves. From Linux 7 on, the kernel's package is linux-binary.
+make_kernel() {
+	local pattern="^linux-(image|binary)-$1[.+-][0-9a-z.+-]*-powerpc64le$2\$"
+	local suite package release
+	for suite in "${@:3}"; do
+		use_apt ppc64el "$suite"
+		while read -r release package; do
+			[[ $release != *rc[0-9]* ]] && download "$package" || continue
+			dpkg-deb -x "$(downloaded "$package")" "$tree"
+			find "$tree" -type f -name 'vmlinu[xz]*' -exec mv {} "$result/vmlinux" \;
+			[[ -f $result/vmlinux ]] || continue
+			echo "$release" >"$result/release"
+			return
+		done < <(private apt-cache pkgnames linux- | grep -E "$pattern" |
+			sed -E 's/^linux-[a-z]+-(.*)/\1 &/' | sort -k1,1Vr -k2,2)
+	done
+	die "the mirror serves no kernel for $component in Debian's ${*:3}"
+}
+
+# Copy a program or library, and every library that it links.
+copy_linked() {
+	local name found
+	cp -L "$1" "$2"
+	for name in $(LC_ALL=C readelf -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'); do
+		[[ ! -e root/lib/$name ]] || continue
+		found=$(find "$tree" -name "$name" -xtype f -print -quit)
+		[[ $found ]] || die "no package gave $name, which ${1##*/} links"
+		copy_linked "$found" "root/lib/$name"
+	done
+}
+
+make_guest() {
+	local packages
+	use_apt ppc64el bookworm
+	mapfile -t packages < <(with_libraries busybox-static linux-perf kexec-tools)
+	unpack "$tree" "${packages[@]}"
+
+	cd "$tree/.." || exit
+	mkdir -p root/{bin,lib}
+	ln -s lib root/lib64
+	cp "$tree/bin/busybox" root/bin
+	copy_linked "$tree/usr/bin/perf" root/bin/perf
+	copy_linked "$tree/sbin/kexec" root/bin/kexec
+	# Not compressed: unpacking is slower in an emulated CPU than copying.
+	(cd root && find . -mindepth 1 | LC_ALL=C sort |
+		cpio --quiet -o -H newc -R 0:0) >"$result/base.cpio"
+}
+
+# Unpacked, since installing them would start their services.
+make_prometheus() {
+	use_apt "$(dpkg --print-architecture)" bookworm
+	unpack "$tree" prometheus prometheus-node-exporter
+	mv "$tree"/usr/bin/{promtool,prometheus-node-exporter} "$result"
+}
