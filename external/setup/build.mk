@@ -13,16 +13,16 @@ SYSROOT ?= $(BUILD)/sysroot
 # Those of the variables $(1) that the user has set.
 set_by_user = $(strip $(foreach v,$(1), \
 	$(if $(filter command environment,$(origin $(v))),$(v))))
-dry_run := $(findstring n,$(firstword -$(MAKEFLAGS)))
 
 # A dry run of the same goals tells which groups they need. So all is installed
-# in one step, or named in one message.
+# in one step, or named in one message. $(MAKE) is kept out of the recipe's own
+# text, where it would make the dry run carry out that line too.
 needed_groups = $(MAKE) -n $(MAKECMDGOALS) 2>/dev/null | sed -n 's/^: need-//p' | sort -u
 
 .PHONY: set-up $(NEEDS)
 set-up:
-	$(if $(dry_run),,external/setup/prepare-host $(BUILD)/set-up.log \
-		'$(call set_by_user,CC CROSS SYSROOT)' $$($(needed_groups)))
+	external/setup/prepare-host $(BUILD)/set-up.log \
+		'$(call set_by_user,CC CROSS SYSROOT)' $$($(needed_groups))
 
 $(NEEDS): set-up
 	: $@

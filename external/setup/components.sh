@@ -73,7 +73,8 @@ make_kernel() {
 	for suite in "${@:3}"; do
 		use_apt ppc64el "$suite"
 		while read -r release package; do
-			[[ $release != *rc[0-9]* ]] && download "$package" || continue
+			[[ $release != *rc[0-9]* ]] || continue
+			download "$package" || continue
 			dpkg-deb -x "$(downloaded "$package")" "$tree"
 			find "$tree" -type f -name 'vmlinu[xz]*' -exec mv {} "$result/vmlinux" \;
 			[[ -f $result/vmlinux ]] || continue

@@ -1,17 +1,18 @@
 #!/bin/sh
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-# A payload that cannot run gets one line and a power-off.
+# A payload that cannot run gets one line and a power-off: bad-payloads.sh QEMU
 set -u
 . test/lib/tap.sh
 
 build=${BUILD:-build}
+qemu=$1
 client=$build/client/calls-little.elf
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # ends_with PAYLOAD TEXT
 ends_with() {
-	"$build/telemark" --timeout 60 --payload "$1" >"$work/out" </dev/null &&
+	"$build/telemark" --qemu "$qemu" --engine 0 --timeout 60 --payload "$1" >"$work/out" </dev/null &&
 		same "$(grep -c fatal "$work/out")" 1 &&
 		same "$(tail -n 1 "$work/out" | grep -oF "fatal: $2")" "fatal: $2"
 }

@@ -18,9 +18,10 @@ $(foreach order,little big,$(eval $(call client_rule,$(order))))
 tidy/test/client/%: PART_CFLAGS += -Iinclude -ffreestanding \
 	--target=powerpc64le-linux-gnu
 
-TESTS += test/client/calls.sh test/client/bad-payloads.sh
+TESTS += test/client/calls.sh $(addprefix test/client/bad-payloads.sh$(comma),7.2 10.0 latest)
 TEST_NEEDS += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf
 
 TESTS += test/client/stress.sh,powernv9,2,1,2
-MATRIX_TESTS += test/client/stress.sh,powernv10,1,1,8
+MATRIX_TESTS += test/client/stress.sh,powernv10,1,1,8 test/client/stress.sh,powernv9,2,2,1,7.2 \
+	test/client/stress.sh,powernv11,2,1,2,latest
 TEST_NEEDS += $(BUILD)/client/stress-little.elf

@@ -48,4 +48,7 @@ try powernv9 10.0 little 2
 try powernv10 10.0 big 1
 try powernv9 7.2 big 1
 try powernv10 7.2 little 2
+try powernv9 latest big 1
+try powernv10 latest little 1
+try powernv11 latest big 2
 finish

@@ -2,6 +2,6 @@
 #
 # Tests of the launcher's promises.
 
-TESTS += $(addprefix test/launcher/,refusals.sh engine.sh command.sh endings.sh shell.sh \
+TESTS += $(addprefix test/launcher/,refusals.sh choices.sh engine.sh command.sh endings.sh shell.sh \
 	selftest.sh)
 TEST_NEEDS += $(RUN_NEEDS)

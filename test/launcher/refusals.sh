@@ -22,6 +22,7 @@ truncate -s 256M "$work/vast"
 truncate -s 129M "$work/huge"
 truncate -s 100M "$work/large"
 echo '/dts-v1/; / { };' >"$work/empty.dts"
+printf '\177ELF Linux version 4.19 POWER9' >"$work/power9-only"
 mkdir "$work/other"
 echo text | tee "$work/text" "$work/other/text" >"$work/busybox"
 
@@ -40,7 +41,11 @@ refuses 'SMT on QEMU 7.2' 'need QEMU 10.0' --qemu 7.2 --threads 4
 refuses 'big cores on QEMU 7.2' 'need QEMU 10.0' --qemu 7.2 --threads 8
 refuses 'a chip with no RAM' 'it takes 1280M' --chips 2 --mem 1G
 refuses 'a size that is none' 'takes a size' --mem lots
-refuses 'an unknown QEMU' 'neither 7.2, 10.0 nor' --qemu 9.9
+refuses 'an unknown QEMU' 'neither 7.2, 10.0, latest nor' --qemu 9.9
+refuses 'Power11 on QEMU 10.0' 'needs QEMU 10.2 or later, not 10.0' --machine powernv11 --qemu 10.0
+refuses 'Power11 with Linux 6.1' 'needs Linux 6.9 or later' --machine powernv11 --kernel 6.1
+refuses 'a kernel file that lacks the processor' 'does not know the POWER10 processor' \
+	--machine powernv10 --kernel "$work/power9-only"
 refuses 'a program that is not QEMU' 'is not a QEMU' --qemu /bin/true
 refuses 'an unknown kernel' 'neither 6.1' --kernel 5.10
 refuses 'a kernel that is not ELF' 'not an ELF file' --kernel "$work/text"

@@ -55,7 +55,8 @@ depends_on() {
 	local package
 	dpkg-deb --field "$deb" Depends | tr -d , >"$work/depends"
 	for package; do
-		same "$(tr ' ' '\n' <"$work/depends" | grep -xF "$package")" "$package" || return
+		same "$package: $(tr ' ' '\n' <"$work/depends" | grep -cxE "$package")" "$package: 1" ||
+			return
 	done
 }
 
@@ -105,14 +106,17 @@ ln -s "$(command -v realpath)" "$work/path"
 capture env PATH="$work/path" TELEMARK_CACHE="$work/cache" "$root/bin/telemark"
 check 'missing host packages are named' ended 125 'apt-get install apt dpkg util-linux'
 
+touch "${BUILD:-build}/telemark_0.0.0_$(dpkg --print-architecture).deb"
 run_make deb
 deb=$(<"$work/out")
 dpkg-deb --extract "$deb" "$work/deb"
 check 'the package holds the same files' \
 	same "$(diff -r --no-dereference -x manifest -x other "$root" "$work/deb/usr" 2>&1)" ''
-check 'they belong to root' same "$(dpkg-deb --contents "$deb" | cut -d ' ' -f 2 | sort -u)" root/root
+check "no other version's package is left beside it" same "$(echo "${deb%/*}"/telemark_*.deb)" "$deb"
+check "the package's files belong to root" same "$(dpkg-deb --contents "$deb" | cut -d ' ' -f 2 | sort -u)" root/root
 check 'it depends on what is linked, run and fetched with' \
-	depends_on libglib2.0-0 libfdt1 liblzma5 qemu-system-ppc device-tree-compiler cpio binutils
+	depends_on 'libglib2.0-0(t64)?' libfdt1 liblzma5 device-tree-compiler cpio binutils \
+	apt debian-archive-keyring
 
 run_make uninstall
 check 'uninstalling leaves exactly what was there before' same "$(contents)" "$before"
