@@ -7,8 +7,24 @@ ENTRY(image_start)
 SECTIONS
 {
 	. = FIRMWARE_BASE;
-	.text : {
+
+	/*
+	 * The entry code must come first. The rest of the room below the hole
+	 * goes to parts of liblzma, because they do not grow when our code does.
+	 * Leaving SHA-256 out keeps some room for a larger entry code or liblzma.
+	 */
+	.low_text : {
 		KEEP(*(.text.head))
+		EXCLUDE_FILE(*sha256*) *liblzma.a:*(.text .text.*)
+	}
+	.low_rodata : {
+		*liblzma.a:*crc64*(.rodata .rodata.*)
+	}
+	ASSERT(. <= FIRMWARE_BASE + IMAGE_HOLE_OFFSET,
+	       "the image's hole is not empty: in core/telemark.lds, move something out of .low_text or .low_rodata")
+	. = MAX(., FIRMWARE_BASE + IMAGE_HOLE_OFFSET + IMAGE_HOLE_SIZE);
+
+	.text : {
 		*(.text .text.* .sfpr .glink)
 	}
 	.rodata : {

@@ -8,6 +8,13 @@
 #define PAYLOAD_MAX_SIZE 0x08000000
 
 /*
+ * QEMU 11.1 overwrites these bytes of the loaded image at every reset, because
+ * skiboot keeps its descriptor for crash dumps there. We link nothing there.
+ */
+#define IMAGE_HOLE_OFFSET 0x10300
+#define IMAGE_HOLE_SIZE	  48
+
+/*
  * Linux copies itself over the loaded image, so we move above the largest
  * initrd. Only the start of this range is kept: the image, its data and a
  * stack for each thread that exists.

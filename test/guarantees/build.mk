@@ -6,5 +6,5 @@ $(BUILD)/host/test/guarantees/%.o tidy/test/guarantees/%: PART_CFLAGS += -Iinclu
 $(BUILD)/test/call-graph: $(BUILD)/host/test/guarantees/call-graph.o FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -o $@)
 
-TESTS += test/guarantees/call-graph.sh test/guarantees/image.sh
+TESTS += test/guarantees/call-graph.sh test/guarantees/image.sh test/guarantees/hole.sh
 TEST_NEEDS += $(BUILD)/test/call-graph $(BUILD)/client/smash-big.elf
