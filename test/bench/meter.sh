@@ -4,13 +4,13 @@
 #
 # For sections that boot a firmware under meter.c.
 
-QEMU_USR=$("$BUILD/setup/fetch" qemu-10.0)/usr
-export QEMU_USR
+QEMU_FOLDER=$("$BUILD/setup/fetch" qemu-10.0)
+export QEMU_FOLDER
 vmlinux=$("$BUILD/setup/fetch" kernel-6.12)/vmlinux
 
 image_of() {
 	case $1 in
-	skiboot) echo "$QEMU_USR/share/qemu/skiboot.lid" ;;
+	skiboot) echo "$QEMU_FOLDER/usr/share/qemu/skiboot.lid" ;;
 	*) echo "$BUILD/telemark.lid" ;;
 	esac
 }
