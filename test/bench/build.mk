@@ -10,7 +10,7 @@ $(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidd
 $(BUILD)/host/test/unit/catalog-builder.o: PART_CFLAGS += -Iinclude
 
 $(BUILD)/bench/meter.so: $(addprefix $(BUILD)/host/,test/bench/meter.o \
-		external/engine/qemu/guest.o) FORCE
+		$(addprefix external/engine/qemu/,compat.o guest.o release.o)) FORCE
 	$(call link,$(CC) $(LDFLAGS) -shared $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.o \

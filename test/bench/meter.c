@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "compat.h"
 #include "guest.h"
 #include "layout.h"
 #include "opal-api.h"
@@ -21,7 +22,8 @@
 #define STBCIX	     0x7c0007aa
 #define INDEXED_MASK 0xfc0007fe
 
-PLUGIN_EXPORT const int qemu_plugin_version = PLUGIN_API_VERSION;
+const char plugin_name[] = "meter";
+const char plugin_advice[] = "use QEMU 10.0 (telemark --qemu 10.0)";
 
 struct thread {
 	uint64_t instructions; /* outside the OS's code */
@@ -153,8 +155,7 @@ static void watch(struct qemu_block *block, uint32_t mask, uint32_t opcode,
 	}
 }
 
-static void on_translate(uint64_t plugin G_GNUC_UNUSED,
-			 struct qemu_block *block)
+static void on_translate(struct qemu_block *block)
 {
 	struct qemu_word instructions = { threads, offsetof(struct thread,
 							    instructions) };
@@ -189,6 +190,8 @@ static void on_translate(uint64_t plugin G_GNUC_UNUSED,
 int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc,
 			char **argv)
 {
+	if (!compat_init(plugin, info))
+		return 1;
 	for (int i = 0; i < argc; i++) {
 		if (g_str_has_prefix(argv[i], "report=") && !report) {
 			report = fopen(strchr(argv[i], '=') + 1, "w");
@@ -209,6 +212,6 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc,
 	setlinebuf(report);
 	thread_count = info->vcpus;
 	threads = qemu_plugin_scoreboard_new(sizeof(struct thread));
-	qemu_plugin_register_vcpu_tb_trans_cb(plugin, on_translate);
+	compat_on_translate(on_translate);
 	return 0;
 }

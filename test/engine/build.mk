@@ -14,5 +14,10 @@ $(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 			test/engine/rig.c test/unit/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka $(GLIB_LIBS) -pthread -o $@)
 
-TESTS += test/engine/plugin.sh
-TEST_NEEDS += $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf
+$(BUILD)/host/test/engine/mock-qemu.o tidy/test/engine/mock-qemu.c: PART_CFLAGS += $(GLIB_CFLAGS)
+
+$(BUILD)/test/mock-qemu: $(BUILD)/host/test/engine/mock-qemu.o FORCE
+	$(call link,$(CC) $(LDFLAGS) -rdynamic $(inputs) $(GLIB_LIBS) -lfdt -o $@)
+
+TESTS += test/engine/plugin.sh test/engine/qemu-versions.sh
+TEST_NEEDS += $(BUILD)/test/mock-qemu $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf
