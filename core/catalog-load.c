@@ -3,6 +3,7 @@
 #include "catalog-load.h"
 
 #include "ffs.h"
+#include "generation.h"
 #include "imc-generation.h"
 #include "imcc.h"
 #include "log.h"
@@ -30,13 +31,15 @@ enum lookup catalog_load_flash(struct catalog_load *load,
 	struct partition partition;
 	struct imcc_entry entry;
 	enum lookup lookup;
+	uint32_t key;
 
 	lookup = ffs_find(flash, IMCC_PARTITION, &partition, why);
 	if (lookup != LOOKUP_FOUND)
 		return lookup;
 	if (!imcc_open(&partition, why))
 		return LOOKUP_BROKEN;
-	lookup = imcc_find(&partition, IMCC_KEY(pvr), &entry, why);
+	lookup = imcc_find(&partition, IMCC_KEY(pvr),
+			   generation_find(pvr)->borrowed_catalog, &entry, why);
 	if (lookup != LOOKUP_FOUND)
 		return lookup;
 	if (!imcc_unpack(&partition, &entry, &job, why) ||
@@ -44,6 +47,9 @@ enum lookup catalog_load_flash(struct catalog_load *load,
 		return LOOKUP_BROKEN;
 
 	load->origin.corrected_bits = partition.corrected;
+	key = from_be32(entry.key);
+	load->origin.borrowed_from =
+		key == IMCC_KEY(pvr) ? NULL : generation_find(key)->name;
 	return LOOKUP_FOUND;
 }
 
@@ -75,6 +81,23 @@ static void log_units(const struct imc_catalog *catalog)
 		 kept, faulty, catalog->unit_count - kept - faulty);
 }
 
+static void log_flash_origin(const struct catalog_load *load, uint32_t pvr)
+{
+	const struct imc_origin *origin = &load->origin;
+
+	if (origin->borrowed_from)
+		log_info(
+			"imc: using the catalog from flash, version 0x%x; it is %s's, as the flash has none for this %s",
+			load->catalog.version, origin->borrowed_from,
+			generation_find(pvr)->name);
+	else
+		log_info("imc: using the catalog from flash, version 0x%x",
+			 load->catalog.version);
+	if (origin->corrected_bits)
+		log_warning("imc: ECC corrected the catalog; flipped bits: %u",
+			    origin->corrected_bits);
+}
+
 void catalog_load(struct catalog_load *load, const struct flash *flash,
 		  uint32_t pvr)
 {
@@ -84,12 +107,7 @@ void catalog_load(struct catalog_load *load, const struct flash *flash,
 
 	origin->from_flash = lookup == LOOKUP_FOUND;
 	if (origin->from_flash) {
-		log_info("imc: using the catalog from flash, version 0x%x",
-			 load->catalog.version);
-		if (origin->corrected_bits)
-			log_warning(
-				"imc: ECC corrected the catalog; flipped bits: %u",
-				origin->corrected_bits);
+		log_flash_origin(load, pvr);
 	} else {
 		log_line(lookup == LOOKUP_ABSENT ? LOG_LEVEL_INFO
 						 : LOG_LEVEL_WARNING,

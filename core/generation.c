@@ -18,6 +18,13 @@ static const struct generation generations[] = {
 		.family = PVR_POWER10,
 		.homer_bar = 0x01010cda,
 	},
+	{
+		.name = "Power11",
+		.family = PVR_POWER11,
+		.homer_bar = 0x01010cda,
+		/* IBM's catalogs for Power11 and POWER10 DD2 are the same. */
+		.borrowed_catalog = 0x00800200,
+	},
 };
 
 const struct generation *generation_find(uint32_t pvr)

@@ -52,21 +52,39 @@ enum lookup imcc_read_entry(struct partition *partition, unsigned int index,
 							  : LOOKUP_ABSENT;
 }
 
+/* One pass serves both keys, so that ECC counts each corrected bit once. */
 enum lookup imcc_find(struct partition *partition, uint32_t key,
-		      struct imcc_entry *entry, struct reason *why)
+		      uint32_t second_choice, struct imcc_entry *entry,
+		      struct reason *why)
 {
+	struct imcc_entry second = { 0 };
 	unsigned int index = 0;
 	enum lookup lookup;
 
-	do
-		lookup = imcc_read_entry(partition, index++, entry, why);
-	while (lookup == LOOKUP_FOUND && from_be32(entry->key) != key);
+	while ((lookup = imcc_read_entry(partition, index++, entry, why)) ==
+	       LOOKUP_FOUND) {
+		if (from_be32(entry->key) == key)
+			return LOOKUP_FOUND;
+		if (!second.key && from_be32(entry->key) == second_choice)
+			second = *entry;
+	}
+	if (lookup == LOOKUP_BROKEN)
+		return lookup;
+	if (second.key) {
+		*entry = second;
+		return LOOKUP_FOUND;
+	}
 
-	if (lookup == LOOKUP_ABSENT)
+	if (second_choice)
+		reason_set(
+			why,
+			"IMCC: there is no catalog for processor 0x%08x or 0x%08x",
+			key, second_choice);
+	else
 		reason_set(why,
 			   "IMCC: there is no catalog for processor 0x%08x",
 			   key);
-	return lookup;
+	return LOOKUP_ABSENT;
 }
 
 bool imcc_unpack(struct partition *partition, const struct imcc_entry *entry,

@@ -68,6 +68,9 @@ void imc_explain(const struct imc_catalog *catalog,
 		tree_put_u32(out, "corrected-bits", origin->corrected_bits);
 	else
 		tree_put_string(out, "fallback-reason", origin->fallback.text);
+	if (origin->from_flash && origin->borrowed_from)
+		tree_put_string(out, "catalog-borrowed-from",
+				origin->borrowed_from);
 	explain_chips(out);
 	explain_units(catalog, out);
 	tree_end_node(out);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* IMC on POWER9 and POWER10, as data. */
+/* IMC on POWER9, POWER10 and Power11, as data. */
 #include "imc-generation.h"
 
 #include "bits.h"
@@ -97,41 +97,43 @@ static bool power10_has_trace(uint32_t pvr)
 /* In imc-builtin.S. */
 extern const char imc_builtin_power9[], imc_builtin_power10[];
 
-static const struct imc_generation generations[] = {
-	{
-		.family = PVR_POWER9,
-		.cores = 24,
-		.htm_mode = { { 0x10012200, 0x10012300, 0x10012600,
-				0x10012700 },
-			      0x01000000 },
-		.event_mask = { { 0x20010aa8, 0x21010aa8, 0x22010aa8,
-				  0x23010aa8 },
-				0x04000000 },
-		.trace_setting = TRACE_SETTING(1),
-		.has_trace = power9_has_trace,
-		.nest_rules = power9_nest,
-		.builtin_catalog = imc_builtin_power9,
-	},
-	{
-		.family = PVR_POWER10,
-		.cores = 32,
-		.htm_mode = { { 0x20018680, 0x20014680, 0x20012680,
-				0x20011680 },
-			      0x01000000 },
-		.event_mask = { { 0x20028400, 0x20024400, 0x20022400,
-				  0x20021400 },
-				0x01000000 },
-		.trace_setting = TRACE_SETTING(0),
-		.has_trace = power10_has_trace,
-		.nest_rules = power10_nest,
-		.builtin_catalog = imc_builtin_power10,
-	},
+static const struct imc_generation power9 = {
+	.cores = 24,
+	.htm_mode = { { 0x10012200, 0x10012300, 0x10012600, 0x10012700 },
+		      0x01000000 },
+	.event_mask = { { 0x20010aa8, 0x21010aa8, 0x22010aa8, 0x23010aa8 },
+			0x04000000 },
+	.trace_setting = TRACE_SETTING(1),
+	.has_trace = power9_has_trace,
+	.nest_rules = power9_nest,
+	.builtin_catalog = imc_builtin_power9,
+};
+
+static const struct imc_generation power10 = {
+	.cores = 32,
+	.htm_mode = { { 0x20018680, 0x20014680, 0x20012680, 0x20011680 },
+		      0x01000000 },
+	.event_mask = { { 0x20028400, 0x20024400, 0x20022400, 0x20021400 },
+			0x01000000 },
+	.trace_setting = TRACE_SETTING(0),
+	.has_trace = power10_has_trace,
+	.nest_rules = power10_nest,
+	.builtin_catalog = imc_builtin_power10,
+};
+
+static const struct {
+	uint16_t family;
+	const struct imc_generation *imc;
+} generations[] = {
+	{ PVR_POWER9, &power9 },
+	{ PVR_POWER10, &power10 },
+	{ PVR_POWER11, &power10 }, /* the same registers, units and events */
 };
 
 const struct imc_generation *imc_generation_find(uint32_t pvr)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(generations); i++)
 		if (generations[i].family == PVR_FAMILY(pvr))
-			return &generations[i];
+			return generations[i].imc;
 	return NULL;
 }

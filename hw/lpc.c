@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The LPC bus, whose address spaces POWER9 and POWER10 map into memory. */
+/* The LPC bus, whose address spaces POWER9 and later chips map into memory. */
 #include "lpc.h"
 
 #include "byte-order.h"

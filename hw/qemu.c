@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The platform: QEMU's powernv9 and powernv10 machines. */
+/* The platform: QEMU's powernv9, powernv10 and powernv11 machines. */
 #include "platform.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* What differs between processor generations, IMC aside. */
+/* What differs between processor generations, apart from IMC registers. */
 #ifndef GENERATION_H
 #define GENERATION_H
 
@@ -9,12 +9,16 @@
 #define PVR_FAMILY(pvr) ((pvr) >> 16)
 #define PVR_POWER9	0x004e
 #define PVR_POWER10	0x0080
+#define PVR_POWER11	0x0082
 
 struct generation {
 	const char *name;
 	uint16_t family;
 	uint32_t homer_bar; /* the SCOM that tells the OCC where HOMER is */
 	bool has_core_scom_erratum; /* see hw/xscom.c */
+	/* The key of the catalog to use if a flash has none of our own, or 0.
+	 */
+	uint32_t borrowed_catalog;
 };
 
 /* NULL for a processor that we do not know. */

@@ -100,7 +100,9 @@ struct imc_catalog {
 struct imc_origin {
 	bool from_flash;
 	unsigned int corrected_bits; /* if from flash */
-	struct reason fallback; /* if not */
+	/* If from flash: the other processor that it was made for, or NULL. */
+	const char *borrowed_from;
+	struct reason fallback; /* if not from flash */
 };
 
 /*

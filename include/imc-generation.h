@@ -28,7 +28,6 @@ struct imc_nest_rule {
 };
 
 struct imc_generation {
-	uint16_t family;
 	unsigned int cores;
 	struct imc_register htm_mode;
 	struct imc_register event_mask;

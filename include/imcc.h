@@ -44,7 +44,10 @@ MUST_CHECK enum lookup imcc_read_entry(struct partition *partition,
 				       unsigned int index,
 				       struct imcc_entry *entry,
 				       struct reason *why);
+
+/* Finds the entry for @key, or else the one for @second_choice, if not 0. */
 MUST_CHECK enum lookup imcc_find(struct partition *partition, uint32_t key,
+				 uint32_t second_choice,
 				 struct imcc_entry *entry, struct reason *why);
 
 struct xz_job;

@@ -9,6 +9,8 @@
 #define FAKE_POWER9_FUSED  0x004e0202
 #define FAKE_POWER10	   0x00801200
 #define FAKE_POWER10_FUSED 0x00800200
+#define FAKE_POWER11	   0x00821200
+#define FAKE_POWER11_FUSED 0x00820200
 
 /* Chip n has RAM from n times this, with its HOMER at the top. */
 #define FAKE_RAM_STRIDE	   0x100000000ul

@@ -42,6 +42,9 @@ const struct generation generations[] = {
 	  power9_address },
 	{ 0x00801200, 32, 1, 1ul << 44, 0x01010cda, 0x3fffffc142020000,
 	  power10_address },
+	/* Power11 */
+	{ 0x00821200, 32, 1, 1ul << 44, 0x01010cda, 0x3fffffc142020000,
+	  power10_address },
 };
 
 uint64_t *port_executed(const struct thread *thread)

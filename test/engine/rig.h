@@ -38,7 +38,7 @@ struct generation {
 	uint32_t (*address_of)(enum reg reg, unsigned int core);
 };
 
-extern const struct generation generations[2];
+extern const struct generation generations[3];
 #define POWER9	(&generations[0])
 #define POWER10 (&generations[1])
 

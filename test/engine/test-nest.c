@@ -54,7 +54,7 @@ static uint64_t bytes(unsigned int chip, enum direction direction)
 	};
 	uint64_t counts = 0;
 
-	for_each_item(offset, offsets[current == POWER10][direction]) counts +=
+	for_each_item(offset, offsets[current != POWER9][direction]) counts +=
 		peek(AREA(chip) + *offset);
 	if (current == POWER9)
 		return counts * 256 * 64;

@@ -86,9 +86,11 @@ TEST(the_log_decodes_each_value)
 	assert_reported("core 23: PIR 0x5f LDBAR thread at 0x6000");
 }
 
-TEST(only_power9_and_power10_are_modelled)
+TEST(only_power9_power10_and_power11_are_modelled)
 {
 	assert_non_null(layout_find(0x004e1202));
 	assert_non_null(layout_find(0x00800200));
+	assert_non_null(layout_find(0x00820200));
 	assert_null(layout_find(0x004d0200));
+	assert_null(layout_find(0x00810200));
 }

@@ -82,7 +82,7 @@ void make_seeds(void)
 {
 	const void *blob = sample_catalog();
 
-	for (uint8_t processor = 0; processor < 5; processor += 2) {
+	for (uint8_t processor = 0; processor < 7; processor += 2) {
 		uint8_t settings[SETTINGS_SIZE] = { processor, 0x2, 0, 1 };
 
 		memset(settings + 4, 0xff, 8);

@@ -85,43 +85,48 @@ static GByteArray *wrap(GByteArray *content, unsigned int options)
 	return g_byte_array_append(flash, stored->data, stored->len);
 }
 
-/* A second reader. Returns the size of this processor's blob, or 0. */
-static size_t unpack(const GByteArray *content, uint32_t pvr, uint8_t *blob)
+static const uint8_t *find_entry(const uint8_t *table, uint32_t key)
 {
-	const uint8_t *table = content->data;
+	static const uint8_t end[12];
 
-	if (memcmp(table, "IMCC\0\0\0\1", 8) != 0 &&
-	    memcmp(table, "IMAC\0\0\0\1", 8) != 0)
+	for (const uint8_t *at = table + 8;
+	     at < table + TABLE_START && memcmp(at, end, 12) != 0; at += 12)
+		if (load_be(at, 4) == key)
+			return at;
+	return NULL;
+}
+
+/* A second reader. Returns the size of the blob under @key, or 0. */
+static size_t unpack(const GByteArray *content, uint32_t key, uint8_t *blob)
+{
+	const uint8_t *table = content->data, *entry = find_entry(table, key);
+	uint64_t memory = XZ_DICTIONARY_LIMIT + MIB;
+	size_t start, end, size = 0;
+
+	if (!entry || (memcmp(table, "IMCC\0\0\0\1", 8) != 0 &&
+		       memcmp(table, "IMAC\0\0\0\1", 8) != 0))
 		return 0;
-	for (const uint8_t *at = table + 8; at < table + TABLE_START;
-	     at += 12) {
-		uint64_t key = load_be(at, 4),
-			 memory = XZ_DICTIONARY_LIMIT + MIB;
-		size_t start = load_be(at + 4, 4),
-		       end = start + load_be(at + 8, 4), size = 0;
-
-		if (!key && !end)
-			break;
-		if (key != (pvr & 0xffff0f00))
-			continue;
-		if (start < 4096 || end > content->len ||
-		    lzma_stream_buffer_decode(
-			    &memory, 0, NULL, table, &start, end, blob, &size,
-			    IMC_CATALOG_SIZE_LIMIT) != LZMA_OK)
-			break;
-		return size;
-	}
-	return 0;
+	start = load_be(entry + 4, 4);
+	end = start + load_be(entry + 8, 4);
+	if (start < 4096 || end > content->len ||
+	    lzma_stream_buffer_decode(&memory, 0, NULL, table, &start, end,
+				      blob, &size,
+				      IMC_CATALOG_SIZE_LIMIT) != LZMA_OK)
+		return 0;
+	return size;
 }
 
 static void require_same_reading(const GByteArray *content, uint32_t pvr)
 {
 	static _Alignas(8) uint8_t blob[IMC_CATALOG_SIZE_LIMIT];
-	size_t size = unpack(content, pvr, blob);
+	uint32_t key = pvr & 0xffff0f00;
+	bool borrows = key == 0x00820200 && !find_entry(content->data, key);
+	size_t size = unpack(content, borrows ? 0x00800200 : key, blob);
 
 	if (load.origin.from_flash) {
 		REQUIRE(size && !memcmp(blob, load.blob, size));
 		REQUIRE(!load.origin.corrected_bits);
+		REQUIRE(borrows == !!load.origin.borrowed_from);
 		return;
 	}
 	require_reason(&load.origin.fallback);
@@ -156,7 +161,7 @@ void fuzz_one(struct input *input)
 		require_safe_graft(&load.catalog, &load.origin);
 }
 
-static void save_container(uint8_t options, lzma_check check)
+static void save_container(uint8_t options, uint8_t processor, lzma_check check)
 {
 	const void *blob = sample_catalog();
 	g_autoptr(GByteArray) image =
@@ -167,7 +172,7 @@ static void save_container(uint8_t options, lzma_check check)
 		pack_container(entries, ARRAY_SIZE(entries));
 	struct imcc_entry *table =
 		(void *)(container->data + sizeof(struct imcc_header));
-	uint8_t head[2 + TABLE_START] = { options };
+	uint8_t head[2 + TABLE_START] = { options, processor };
 
 	table[0].size = table[1].size = to_be32(image->len);
 	memcpy(head + 2, container->data, TABLE_START);
@@ -177,8 +182,10 @@ static void save_container(uint8_t options, lzma_check check)
 void make_seeds(void)
 {
 	/* Without a check, a damaged stream can unpack to a damaged catalog. */
-	save_container(MEND_CRCS, LZMA_CHECK_NONE);
-	save_container(SIGNED, LZMA_CHECK_CRC32);
-	save_container(SIGNED | WITH_ECC, LZMA_CHECK_CRC64);
-	save_container(WITH_ECC | MEND_CRCS, LZMA_CHECK_SHA256);
+	save_container(MEND_CRCS, 0, LZMA_CHECK_NONE);
+	save_container(SIGNED, 0, LZMA_CHECK_CRC32);
+	save_container(SIGNED | WITH_ECC, 0, LZMA_CHECK_CRC64);
+	save_container(WITH_ECC | MEND_CRCS, 0, LZMA_CHECK_SHA256);
+	/* take_pvr() makes this a Power11, which borrows POWER10's entry. */
+	save_container(MEND_CRCS, 4, LZMA_CHECK_NONE);
 }

@@ -318,7 +318,7 @@ void make_seeds(void)
 	};
 	/* clang-format on */
 
-	for (uint8_t processor = 0; processor < 4; processor++)
+	for (uint8_t processor = 0; processor < 6; processor++)
 		save_seed(&processor, 1, counting, sizeof(counting));
 	save_seed("", 1, devices_in_use, sizeof(devices_in_use));
 }

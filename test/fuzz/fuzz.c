@@ -30,8 +30,9 @@ uint64_t take(struct input *input, size_t width)
 uint32_t take_pvr(struct input *input)
 {
 	/* The last is a POWER9 from before trace mode. */
-	static const uint32_t pvrs[] = { FAKE_POWER9, FAKE_POWER9_FUSED,
+	static const uint32_t pvrs[] = { FAKE_POWER9,  FAKE_POWER9_FUSED,
 					 FAKE_POWER10, FAKE_POWER10_FUSED,
+					 FAKE_POWER11, FAKE_POWER11_FUSED,
 					 0x004e1100 };
 
 	return PICK(input, pvrs);

@@ -4,11 +4,13 @@
 
 #include "processor.h"
 
-const struct fake_machine machines[4] = {
+const struct fake_machine machines[6] = {
 	{ .pvr = FAKE_POWER9, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER9_FUSED, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER10, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER10_FUSED, .chips = 1 << CHIP },
+	{ .pvr = FAKE_POWER11, .chips = 1 << CHIP },
+	{ .pvr = FAKE_POWER11_FUSED, .chips = 1 << CHIP },
 };
 
 void boot(const struct fake_machine *machine)

@@ -20,7 +20,7 @@
 #define PIR	   0x810
 
 /* Both generations, fused and not, each with chips 0 and 8. */
-extern const struct fake_machine machines[4];
+extern const struct fake_machine machines[6];
 
 #define assert_init(type, page, pir, result) \
 	assert_int_equal(opal_imc_counters_init(type, page, pir), result)

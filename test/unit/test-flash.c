@@ -5,7 +5,9 @@
 #include "ffs.h"
 #include "pack.h"
 
-#define KEY 0x004e0200
+#define KEY	    0x004e0200
+#define POWER10_KEY 0x00800200
+#define POWER11_KEY 0x00820200
 
 /* Places in a packed flash; those in the partition hold without ECC. */
 #define ENTRY (48 + 128)
@@ -188,6 +190,102 @@ TEST(a_missing_catalog_is_one_line_that_says_why_and_no_error)
 	memset(pnor->data, 0xff, pnor->len);
 	boot_on(FAKE_POWER9);
 	assert_built_in("FFS: the flash is blank", 0);
+}
+
+/* Packs the sample under each key, with its place from 1 as its version. */
+static void pack_keys(const uint32_t *keys, size_t count, bool with_ecc)
+{
+	struct pack_entry table[4] = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		build_sample();
+		set_cell("/", "version-id", i + 1);
+		fdt_pack(blob);
+		table[i] =
+			(struct pack_entry){ keys[i],
+					     pack_xz(blob, fdt_totalsize(blob),
+						     0, LZMA_CHECK_CRC32) };
+	}
+	replace(&pnor, pack_container(table, count));
+	replace(&pnor, pack_flash(pnor, with_ecc));
+	for (size_t i = 0; i < count; i++)
+		g_byte_array_unref((GByteArray *)table[i].image);
+}
+
+static bool reports_borrowing(void)
+{
+	return fdt_getprop(tree, fdt_path_offset(tree, "/imc"),
+			   "catalog-borrowed-from", NULL);
+}
+
+TEST(a_power11_without_a_catalog_borrows_the_first_power10_one_and_says_so)
+{
+	static const uint32_t pvrs[] = { FAKE_POWER11, FAKE_POWER11_FUSED,
+					 0x00821100 };
+
+	pack_keys((uint32_t[]){ KEY, POWER10_KEY, POWER10_KEY }, 3, false);
+	for_each_item(pvr, pvrs) {
+		boot_on(*pvr);
+		assert_int_equal(load.catalog.version, 2);
+		assert_string_equal(text_at("/imc", "catalog-source"), "flash");
+		assert_string_equal(text_at("/imc", "catalog-borrowed-from"),
+				    "POWER10");
+		assert_true(fake_log_contains(
+			"it is POWER10's, as the flash has none for this Power11"));
+		assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), 0);
+	}
+	boot_on(FAKE_POWER10);
+	assert_false(reports_borrowing());
+}
+
+TEST(a_power11_prefers_its_own_catalog_to_an_earlier_power10_one)
+{
+	pack_keys((uint32_t[]){ POWER10_KEY, POWER11_KEY }, 2, false);
+	boot_on(FAKE_POWER11);
+	assert_int_equal(load.catalog.version, 2);
+	assert_false(reports_borrowing());
+}
+
+TEST(a_damaged_power11_catalog_is_reported_and_not_hidden_by_borrowing)
+{
+	pack_keys((uint32_t[]){ POWER11_KEY, POWER10_KEY }, 2, false);
+	pnor->data[IMAGE + 40] ^= 1;
+	boot_on(FAKE_POWER11);
+	assert_built_in("xz: ", 1);
+	assert_false(reports_borrowing());
+}
+
+TEST(a_power11_borrows_nothing_from_a_table_that_it_cannot_read_to_the_end)
+{
+	pack_keys((uint32_t[]){ POWER10_KEY, KEY, POWER11_KEY }, 3, true);
+	pnor->data[WITH_ECC(8 + 2 * 12)] ^= 0x11;
+	boot_on(FAKE_POWER11);
+	assert_built_in("ECC: ", 1);
+}
+
+TEST(a_flipped_bit_in_the_table_counts_once_when_a_catalog_is_borrowed)
+{
+	pack_keys((uint32_t[]){ KEY, POWER10_KEY }, 2, true);
+	pnor->data[WITH_ECC(8)] ^= 1;
+	boot_on(FAKE_POWER11);
+	assert_true(reports_borrowing());
+	assert_int_equal(corrected_bits(), 1);
+}
+
+TEST(a_power11_with_nothing_to_borrow_names_both_keys)
+{
+	pack_sample(false);
+	boot_on(FAKE_POWER11);
+	assert_built_in(
+		"IMCC: there is no catalog for processor 0x00820200 or 0x00800200",
+		0);
+}
+
+TEST(a_power10_borrows_neither_a_power11_catalog_nor_one_with_key_zero)
+{
+	pack_keys((uint32_t[]){ POWER11_KEY, 0 }, 2, false);
+	boot_on(FAKE_POWER10);
+	assert_built_in("IMCC: there is no catalog", 0);
 }
 
 TEST(an_unreachable_flash_falls_back_with_its_reason)

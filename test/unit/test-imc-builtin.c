@@ -120,7 +120,8 @@ TEST(units_have_the_types_and_sizes_that_linux_expects)
 TEST(without_microcode_there_is_core_thread_and_trace_where_the_chip_has_it)
 {
 	static const uint32_t with[] = { 0x004e1202, 0x004e1203, 0x004e0202,
-					 0x00800100, 0x00801200 };
+					 0x00800100, 0x00801200, 0x00821200,
+					 0x00820200 };
 	static const uint32_t without[] = { 0x004e1200, 0x004e1201, 0x004e0100,
 					    0x004e1102, 0x004e2202 };
 

@@ -169,6 +169,12 @@ TEST(each_bit_of_the_power10_vector_decides_its_own_unit)
 	check_every_bit(FAKE_POWER10);
 }
 
+TEST(each_bit_of_the_power11_vector_decides_the_same_unit_as_on_power10)
+{
+	build_every_unit(FAKE_POWER10);
+	check_every_bit(FAKE_POWER11);
+}
+
 TEST(a_power10_link_keeps_only_the_nodes_of_its_mode)
 {
 	build_every_unit(FAKE_POWER10);

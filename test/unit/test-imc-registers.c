@@ -72,6 +72,16 @@ TEST(every_fused_power10_thread_drives_both_halves)
 	drive_every_thread(FAKE_POWER10_FUSED, 32, 2);
 }
 
+TEST(every_power11_thread_drives_its_own_core)
+{
+	drive_every_thread(FAKE_POWER11, 32, 1);
+}
+
+TEST(every_fused_power11_thread_drives_both_halves)
+{
+	drive_every_thread(FAKE_POWER11_FUSED, 32, 2);
+}
+
 TEST(the_worked_addresses_get_the_worked_values)
 {
 	static const struct {
