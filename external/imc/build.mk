@@ -14,7 +14,7 @@ $(BUILD)/guest/bin/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o) FORCE
 IMC_HOST_SOURCES := $(filter-out %/no-remote.c,$(IMC_TOOL_SOURCES)) \
 	$(wildcard external/imc/remote/*.c) external/rdma/tool/peer.c \
 	$(addprefix external/imc-catalog/,input.c dtc.c file.c key.c) \
-	$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES) libfdt/write.c
+	$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES) core/generation.c libfdt/write.c
 INSTALL_PROGRAMS += $(BUILD)/imc
 
 $(BUILD)/host/external/imc/remote/%.o tidy/external/imc/remote/%: PART_CFLAGS += $(GLIB_CFLAGS)

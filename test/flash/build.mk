@@ -10,7 +10,8 @@ $(OPEN_EVENTS): $(BUILD)/ppc64le/test/flash/open-events.o FORCE
 FLASH_LAYERS := hiomap ffs-header ffs-entry ecc signed imcc xz tree
 
 TESTS += test/flash/reading.sh test/flash/own-catalog.sh test/flash/fallback.sh,ecc \
-	test/flash/ibm.sh,power9 test/flash/ibm.sh,power10 test/flash/skiboot.sh,power9
-MATRIX_TESTS += test/flash/skiboot.sh,power10 \
+	test/flash/borrowed.sh test/flash/ibm.sh,power9 test/flash/ibm.sh,power10 \
+	test/flash/skiboot.sh,power9
+MATRIX_TESTS += test/flash/skiboot.sh,power10 test/flash/ibm.sh,power11 \
 	$(foreach layer,$(filter-out ecc,$(FLASH_LAYERS)),test/flash/fallback.sh,$(layer))
 TEST_NEEDS += $(OPEN_EVENTS)

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# IBM's catalog, stored as on a real machine: ibm.sh power9|power10
+# IBM's catalog, stored as on a real machine: ibm.sh power9|power10|power11
 set -u
 # shellcheck source=test/flash/linux.sh
 . test/flash/linux.sh
@@ -19,7 +19,8 @@ power9)
 	chips=2 options=dead=0,vector=1:0xfffffffffdffe000
 	missing=(capp1)
 	;;
-power10)
+power10 | power11)
+	# IBM's source is the same for both.
 	catalog=$IMC_CATALOGS/81E00612.800200.dts
 	storage=() core_events=50 thread_events=50
 	# Link 0 is OpenCAPI, link 1 an A link and the rest X links; there is no nx.

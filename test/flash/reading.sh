@@ -39,6 +39,13 @@ try_sound_image powernv9 7.2 --ecc --signed
 try_sound_image powernv10 7.2 --check none
 try_sound_image powernv10 10.0 --check crc64
 
+pack power10=hw/catalogs/power10.dts power11=hw/catalogs/power10.dts
+check 'a Power11 takes its own catalog, and borrows none' \
+	boots_with 'catalog from flash, version 0x1[^;]*$' --machine powernv11 --qemu latest
+pack power9=hw/catalogs/power9.dts
+check 'a Power11 with no catalog to borrow takes the built-in one' \
+	boots_with 'built-in catalog: IMCC: .* 0x00820200 or 0x00800200' --machine powernv11 --qemu latest
+
 pack_own --ecc && flip_in_stream 0x10
 check 'one flipped bit leaves the catalog usable' boots_with 'catalog from flash'
 check 'and is logged' grep -q 'ECC corrected.*flipped bits: 1$' "$records/console"

@@ -65,6 +65,21 @@ check 'equal catalogs share an image' same "$(stat -c %s shared)" 8192
 check 'each keeps its key' same "$(query shared '[.catalogs[].key] | join(" ")')" \
 	'0x004e0200 0x004e0100'
 
+tool pack --flash --output older power9=p9.dts power10=p10.dts
+check "extract gives a Power11 without a catalog POWER10's" \
+	holds p10.dtb older --processor power11 2>said
+check 'extract says that it took the POWER10 catalog for a Power11' \
+	grep -q 'no catalog for power11; taking the one for power10' said
+check 'list says which catalog a Power11 would borrow' \
+	same "$(tool list older | grep -B 1 'also used for power11' | head -n 1)" 'power10: version 0x1'
+check 'the JSON says which catalog a Power11 would borrow' \
+	same "$(query older '[.catalogs[].also_used_for] | tojson')" '[[],["power11"]]'
+tool pack --output newer power10=p10.dts power11=p9.dts
+check 'power11 has its own key, and then borrows nothing' \
+	same "$(query newer '[.catalogs[] | .processor, .key, .also_used_for[]] | join(" ")')" \
+	'power10 0x00800200 power11 0x00820200'
+check "extract prefers a Power11's own catalog" holds p9.dtb newer --processor 0x00821200
+
 tool extract --dts --output back.dts flash
 check 'extracted source lists the same' \
 	same "$(query back.dts '.catalogs[0].units')" "$(query p9.dtb '.catalogs[0].units')"

@@ -40,6 +40,9 @@ refuses 'an unknown level' '--level' pack --level 10 power9=p9.dts
 refuses 'an unknown check' '--check' pack --check md5 power9=p9.dts
 refuses 'to guess the processor' 'power9, power10; choose' extract flash
 refuses 'an absent processor' 'no catalog for 4e0100' extract --processor 4e0100 flash
+tool pack --output lone power9=p9.dts
+refuses 'a Power11 with nothing to borrow' 'no catalog for power11, only for power9' \
+	extract --processor power11 lone
 refuses 'to decompile a cut blob' 'device tree:' extract --dts short.dtb
 
 for damage in 20:FFS 4096:IMCC 8300:xz; do

@@ -15,6 +15,6 @@ UNIT_TESTS += $(BUILD)/test/imc/test-text
 TESTS += test/imc/no-imc.sh test/imc/counting.sh,power9,hotplug \
 	test/imc/counting.sh,power10,busy test/imc/damaged.sh test/imc/on-skiboot.sh,power9
 MATRIX_TESTS += test/imc/counting.sh,power9,busy test/imc/counting.sh,power10,hotplug \
-	test/imc/on-skiboot.sh,power10 test/imc/in-kdump.sh
+	test/imc/counting.sh,power11,busy test/imc/on-skiboot.sh,power10 test/imc/in-kdump.sh
 TEST_NEEDS += $(BUILD)/test/imc/imc
 TESTS += test/imc/top.sh

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# imc on a sound machine: counting.sh power9|power10 hotplug|busy
+# imc on a sound machine: counting.sh power9|power10|power11 hotplug|busy
 # shellcheck disable=SC2016 # the $names in quotes are jq's
 set -u
 # shellcheck source=test/imc/records.sh
@@ -70,7 +70,8 @@ check_metrics() {
 
 check_status() {
 	check 'status names the firmware and the catalog, and misses nothing' holds status.json \
-		'(.firmware | startswith("telemark-")) and .catalog.source == "built-in" and .missing == []'
+		'(.firmware | startswith("telemark-")) and .catalog.source == "built-in" and
+		(.catalog | has("borrowed_from") and .borrowed_from == null) and .missing == []'
 	check 'status says so in words' says status '^Nothing is missing'
 	check "status counts each PMU's events" holds status.json \
 		".pmus | all(.registered) and (map(.events) | add) == $(wc -l <"$records/sysfs-events")"

@@ -79,6 +79,10 @@ check 'a STAG is a number' refuses 2 "'0=x'" "${given[@]}" 0=x
 check 'a DSCP is below 64' refuses 2 "'64'" "${given[@]}" 1 --dscp 64
 check 'a catalog is needed' refuses 2 'needs --catalog' --stag 1
 check 'a file that is no catalog is named' refuses 1 "$area" --catalog "$area" --stag 1
+"$build/imc-catalog" pack --flash --output "$records/several" \
+	power9=hw/catalogs/power9.dts power10=hw/catalogs/power10.dts >&2
+check 'a flash with several catalogs is refused, with the way to choose one' \
+	refuses 1 'imc-catalog extract --processor' --catalog "$records/several" --stag 1
 check 'an unknown STAG is named, with the peer' refuses 1 "0x00007777.*$node_address" "${given[@]}" 0x7777
 check 'a short region is no nest area' refuses 1 'whole nest area' "${given[@]}" "${stags[1]}"
 kill "$server"

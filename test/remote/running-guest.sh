@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # A guest's nest counters, served from its RAM file and read from another
-# network namespace: running-guest.sh power9|power10
+# network namespace: running-guest.sh power9|power10|power11
 set -u
 # shellcheck source=test/remote/hosts.sh
 . test/remote/hosts.sh
