@@ -76,11 +76,15 @@ static noreturn void sleep_until_started(struct cpu *cpu)
 {
 	for (;;) {
 		doorbell_clear();
-		if (cpu->state == CPU_IN_OS)
+		if (cpu->state != CPU_PARKED)
 			break;
 		processor_sleep(INT32_MAX);
 	}
+	while (cpu->state != CPU_IN_OS)
+		processor_relax();
+	doorbell_clear();
 
+	processor_prepare_for_os();
 	processor_set_interrupt_order(little_endian_interrupts);
 	/* The calls that brought us here will never return. */
 	cpu->stack = cpu->stack_floor + STACKS_SIZE;
@@ -101,8 +105,10 @@ static bool start(struct cpu *cpu, uint64_t address, uint64_t argument)
 		return false;
 	cpu->start_address = address;
 	cpu->start_argument = argument;
-	cpu->state = CPU_IN_OS;
+	/* In the other order, a thread that is awake could leave for the OS
+	 * before the doorbell rings, and the OS would get the interrupt. */
 	doorbell_ring(cpu->pir);
+	cpu->state = CPU_IN_OS;
 	return true;
 }
 

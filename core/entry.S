@@ -38,7 +38,9 @@ exception_big_endian:
 	b	1f
 exception:
 	mfspr	r5, SPR_HSRR0
-1:	mflr	r3
+1:	cmpldi	r5, interrupts_enabled - image_start
+	beq	interrupt_discarded
+	mflr	r3
 	clrrdi	r3, r3, 5
 	mfspr	r4, SPR_SRR0
 	/* The elected thread parks on the boot stack, so prefer our own. */
@@ -75,8 +77,34 @@ threads_released:
 	blt	1b
 	.endm
 
+/* The decrementer gets 4 seconds, and the hypervisor's gets two years. */
+	.macro postpone_decrementers
+	lis	r4, LONG_SLEEP >> 16
+	mtspr	SPR_DEC, r4
+	sldi	r4, r4, DECREMENTER_BITS - 32
+	mtspr	SPR_HDEC, r4
+	.endm
+
 /* Runs in the loaded image, where a label's address is its offset. */
 reset:
+	/*
+	 * QEMU starts a thread with a hypervisor decrementer interrupt pending,
+	 * and setting the decrementer does not withdraw it. So we take the
+	 * interrupt here, while the vectors are still ours.
+	 */
+	postpone_decrementers
+	li	r4, LPCR_HDEC_ENABLED
+	mtspr	SPR_LPCR, r4
+	li	r0, 0
+	ori	r4, r0, MSR_EE
+	mtmsrd	r4, 1
+interrupts_enabled:
+	mtmsrd	r0, 1
+interrupt_discarded:
+	mtspr	SPR_LPCR, r0
+	/* A later exception must not be mistaken for this one. */
+	mtspr	SPR_HSRR0, r0
+
 	li	r4, elected - image_start
 1:	lwarx	r5, 0, r4
 	cmpwi	r5, 0
@@ -109,9 +137,7 @@ reset:
 	hrfid
 
 	.macro sleep
-	lis	r4, LONG_SLEEP >> 16
-	mtspr	SPR_DEC, r4
-	mtspr	SPR_HDEC, r4
+	postpone_decrementers
 	li	r4, 0
 	mtspr	SPR_PSSCR, r4
 	stop
@@ -227,7 +253,8 @@ enter_os:
 	li	r4, 0
 	li	r5, 0
 	load_address r6, EPAPR_MAGIC
-	li	r7, 0
+	/* How much memory it may use at once. A zImage puts its heap there. */
+	load_address r7, REQUIRED_RAM
 	load_address r8, image_start
 	load_address r9, opal_entry
 	hrfid

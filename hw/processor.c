@@ -6,6 +6,11 @@
 #include "registers.h"
 
 #define HID0_LITTLE_ENDIAN_INTERRUPTS IBM_BIT(4)
+#define LPCR_PREFETCH_DEPTH	      IBM_BITS(9, 11)
+#define PREFETCH_DEPTH_MEDIUM	      4
+#define DSCR_PREFETCH_STRIDES	      IBM_BIT(59)
+
+#define HDEC_MAX ((1ul << (DECREMENTER_BITS - 1)) - 1)
 
 #define read_spr(spr)                       \
 	({                                  \
@@ -110,7 +115,7 @@ void processor_relax(void)
 void processor_sleep(uint32_t ticks)
 {
 	write_spr(SPR_DEC, ticks);
-	write_spr(SPR_HDEC, INT32_MAX);
+	write_spr(SPR_HDEC, HDEC_MAX);
 	write_spr(SPR_PSSCR, 0);
 	asm volatile("stop" : : : "memory");
 }
@@ -126,6 +131,27 @@ void doorbell_ring(uint32_t pir)
 		     :
 		     : "r"(DOORBELL_SERVER | pir)
 		     : "memory");
+}
+
+void processor_prepare_for_os(void)
+{
+	/* This also makes the decrementer 32 bits wide, so it comes first. */
+	write_spr(SPR_LPCR,
+		  FIELD_PUT(LPCR_PREFETCH_DEPTH, PREFETCH_DEPTH_MEDIUM) |
+			  LPCR_WAKE_ON_DOORBELL | LPCR_WAKE_ON_DEC);
+	asm volatile("isync" : : : "memory");
+	write_spr(SPR_DEC, INT32_MAX);
+	write_spr(SPR_HDEC, HDEC_MAX);
+	write_spr(SPR_DSCR, DSCR_PREFETCH_STRIDES);
+	write_spr(SPR_PSSCR, 0);
+
+	/* An earlier OS may have locked memory keys, or hidden instructions. */
+	write_spr(SPR_AMR, 0);
+	write_spr(SPR_IAMR, 0);
+	write_spr(SPR_PCR, 0);
+
+	/* This sets the thread's priority to medium, the normal one. */
+	asm volatile("or 2,2,2");
 }
 
 void processor_set_interrupt_order(bool little_endian)

@@ -35,6 +35,8 @@ void processor_sleep(uint32_t ticks);
 void doorbell_clear(void);
 void doorbell_ring(uint32_t pir);
 
+/* Gives this thread's control registers the values that an OS starts with. */
+void processor_prepare_for_os(void);
 void processor_set_interrupt_order(bool little_endian);
 
 #endif
