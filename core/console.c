@@ -6,9 +6,8 @@
 #include "memory-map.h"
 #include "opal.h"
 
-/* Both bound the time that one call spends with interrupts off. */
-#define TRANSFER_LIMIT 4096ul
-#define PATIENCE       MSECS(5)
+/* This bounds the time that one call spends with interrupts off. */
+#define PATIENCE MSECS(5)
 
 /* What a read or write moves, and where it reports how much that was. */
 struct transfer {
@@ -27,7 +26,7 @@ static bool check_transfer(struct transfer *transfer, uint64_t terminal,
 		return false;
 	size = load_be(transfer->moved, sizeof(be64));
 	transfer->bytes = os_buffer(address, size);
-	transfer->size = MINIMUM(size, TRANSFER_LIMIT);
+	transfer->size = MINIMUM(size, CONSOLE_TRANSFER_LIMIT);
 	return transfer->bytes;
 }
 
@@ -65,7 +64,7 @@ static int64_t opal_console_write_buffer_space(uint64_t terminal,
 
 	if (terminal || !space)
 		return OPAL_PARAMETER;
-	store_be(space, sizeof(be64), TRANSFER_LIMIT);
+	store_be(space, sizeof(be64), CONSOLE_TRANSFER_LIMIT);
 	return OPAL_SUCCESS;
 }
 OPAL_CALL(OPAL_CONSOLE_WRITE_BUFFER_SPACE, opal_console_write_buffer_space);

@@ -4,6 +4,7 @@
 
 #include "layout.h"
 #include "log.h"
+#include "opal.h"
 
 /* How often Linux polls us. It is all that delivers console input. */
 #define HEARTBEAT_MS 20
@@ -35,8 +36,17 @@ static void write_console(struct tree_writer *out)
 	tree_put_cell_counts(out, 1, 0);
 	tree_begin_node(out, "serial@0");
 	tree_put_string(out, "compatible", "ibm,opal-console-raw");
+	tree_put_string(out, "device_type", "serial");
 	tree_put_u32(out, "reg", 0);
+	tree_put_u32(out, "#write-buffer-size", CONSOLE_TRANSFER_LIMIT);
 	tree_end_node(out);
+	tree_end_node(out);
+}
+
+static void write_clock(struct tree_writer *out)
+{
+	tree_begin_node(out, "rtc");
+	tree_put_string(out, "compatible", "ibm,opal-rtc");
 	tree_end_node(out);
 }
 
@@ -69,6 +79,7 @@ void os_tree_write_opal(struct tree_writer *out,
 {
 	tree_begin_node(out, "ibm,opal");
 	tree_put_string(out, "compatible", "ibm,opal-v3");
+	tree_put_cell_counts(out, 0, 0);
 	tree_put_u64(out, "opal-base-address", FIRMWARE_BASE);
 	tree_put_u64(out, "opal-entry-address", facts->opal_entry);
 	tree_put_u64(out, "opal-runtime-size",
@@ -85,6 +96,7 @@ void os_tree_write_opal(struct tree_writer *out,
 	tree_end_node(out);
 
 	write_console(out);
+	write_clock(out);
 	write_idle_state(out);
 	write_firmware(out);
 	imc_explain(facts->catalog, facts->origin, out);

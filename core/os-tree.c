@@ -121,6 +121,31 @@ static void write_reserved_memory(struct tree_writer *out, const void *tree)
 	tree_end_node(out);
 }
 
+/* @node is the loader's /chosen, or negative if it has none. */
+static void write_chosen(struct tree_writer *out, const void *tree, int node)
+{
+	/* The loader's console would be the UART, which the OS must not use. */
+	static const char *const replaced[] = {
+		"stdout-path",
+		"linux,stdout-path",
+		"ibm,architecture-vec-5",
+		NULL,
+	};
+	/* A length, then options. The one that is set says that the NUMA
+	 * properties have the form that os_tree_put_numa_node() writes. */
+	static const uint8_t options[] = { 5, 0, 0, 0, 0, 0x80, 0 };
+
+	tree_begin_node(out, "chosen");
+	tree_put_string(out, "linux,stdout-path",
+			"/ibm,opal/consoles/serial@0");
+	tree_put(out, "ibm,architecture-vec-5", options, sizeof(options));
+	if (node >= 0) {
+		tree_copy_properties(out, tree, node, replaced);
+		copy_children(out, tree, node);
+	}
+	tree_end_node(out);
+}
+
 /* Linux insists on a controller. hw/interrupts.c has its calls. */
 static void write_interrupt_controller(struct tree_writer *out)
 {
@@ -132,7 +157,7 @@ static void write_interrupt_controller(struct tree_writer *out)
 /* A copy of one of these would repeat our own node, or hide it. */
 static bool is_ours_to_write(const void *tree, int node)
 {
-	return is_named(tree, node, "cpus") ||
+	return is_named(tree, node, "cpus") || is_named(tree, node, "chosen") ||
 	       is_named(tree, node, "reserved-memory") ||
 	       is_named(tree, node, "ibm,opal") ||
 	       is_named(tree, node, "imc-counters") ||
@@ -143,7 +168,7 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 		   struct reason *why)
 {
 	const void *tree = facts->boot_tree;
-	int node, cpus = fdt_subnode_offset(tree, 0, "cpus");
+	int node, chosen = -1, cpus = fdt_subnode_offset(tree, 0, "cpus");
 	struct tree_writer out;
 	uint32_t last_phandle;
 
@@ -161,7 +186,10 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 			os_tree_write_cpus(&out, tree, node);
 		else if (!is_ours_to_write(tree, node))
 			copy_subtree(&out, tree, node);
+		else if (chosen < 0 && is_named(tree, node, "chosen"))
+			chosen = node;
 	}
+	write_chosen(&out, tree, chosen);
 	write_reserved_memory(&out, tree);
 	write_interrupt_controller(&out);
 	os_tree_write_opal(&out, facts);

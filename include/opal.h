@@ -8,6 +8,9 @@
 #include "layout.h"
 #include "opal-api.h"
 
+/* The most bytes that one console call moves, with interrupts off. */
+#define CONSOLE_TRANSFER_LIMIT 4096ul
+
 /* A handler takes up to eight uint64_t and returns an int64_t result. */
 typedef void (*opal_handler)(void);
 
