@@ -189,7 +189,12 @@ unlisted:
 #define SAVED_CPU	(MINIMAL_FRAME + 24)
 #define CALL_FRAME	(MINIMAL_FRAME + 32)
 
-	.balign	64
+/*
+ * The big-endian words below hold the low byte of their own address. At some
+ * addresses a little-endian disassembly shows a floating-point instruction
+ * there, which test/guarantees would report. This alignment avoids them.
+ */
+	.balign	256
 	.globl	opal_entry
 opal_entry:
 	to_little_endian FIRMWARE_BASE
