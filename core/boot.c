@@ -31,6 +31,8 @@ static void learn_machine(const void *tree, uint32_t pvr)
 		      processor_id());
 	if (!memory_is_os_ram(0, REQUIRED_RAM))
 		fatal("device tree: the first GiB is not all RAM");
+	if (!memory_read_reservations(tree, &why))
+		fatal("device tree: %s", why.text);
 }
 
 static uint64_t find_payload(void)
@@ -49,7 +51,14 @@ static uint64_t keep_firmware_memory(void)
 {
 	uint64_t end = cpu_make_stacks((uint64_t)boot_stack_top);
 	uint64_t size = ALIGN_UP(end, OS_PAGE_SIZE) - FIRMWARE_BASE;
+	struct reason why;
 
+	if (!memory_check_unreserved("the firmware", FIRMWARE_BASE, size,
+				     &why) ||
+	    !memory_check_unreserved("the firmware's working space",
+				     OS_TREE_BASE, SCRATCH_END - OS_TREE_BASE,
+				     &why))
+		fatal("device tree: %s", why.text);
 	if (size > FIRMWARE_MAX_SIZE ||
 	    !memory_reserve("firmware", FIRMWARE_BASE, size))
 		fatal("no room for 0x%lx bytes of firmware", size);

@@ -24,8 +24,9 @@ static struct {
 } ram[RAM_RANGE_LIMIT];
 static unsigned int ram_count;
 
-static struct reservation reservations[RESERVATION_LIMIT];
-static unsigned int reservation_count;
+static struct reservation
+	reservations[LOADER_RESERVATION_LIMIT + RESERVATION_LIMIT];
+static unsigned int reservation_count, loader_count;
 
 /*
  * The OS's RAM: sorted, with neighbours merged. Unused entries start at the
@@ -35,8 +36,9 @@ static unsigned int reservation_count;
 static struct range usable[USABLE_LIMIT];
 static unsigned int usable_count;
 
-_Static_assert(RAM_RANGE_LIMIT + RESERVATION_LIMIT < USABLE_LIMIT,
-	       "each of them adds at most one usable range");
+_Static_assert(RAM_RANGE_LIMIT <= RAM_PIECE_LIMIT &&
+		       RAM_PIECE_LIMIT + RESERVATION_LIMIT <= USABLE_LIMIT,
+	       "each of our reservations adds at most one usable range");
 
 static const struct range unused = { UINT64_MAX, UINT64_MAX };
 
@@ -77,7 +79,7 @@ static void tidy_usable(void)
 
 void memory_reset(void)
 {
-	ram_count = reservation_count = usable_count = 0;
+	ram_count = reservation_count = loader_count = usable_count = 0;
 	tidy_usable();
 }
 
@@ -115,20 +117,78 @@ bool memory_is_os_ram(uint64_t start, uint64_t size)
 	       size <= range->end - start;
 }
 
+/* Takes whatever part of a range is usable out of the OS's RAM. */
+static void remove_usable(uint64_t start, uint64_t end)
+{
+	for (unsigned int i = 0; i < usable_count; i++) {
+		struct range old = usable[i];
+
+		if (end <= old.start || old.end <= start)
+			continue;
+		/* Keep what lies below the range, which may be nothing. */
+		usable[i].end = start > old.start ? start : old.start;
+		if (end < old.end) {
+			insert_usable(end, old.end);
+			break;
+		}
+	}
+	tidy_usable();
+}
+
+bool memory_add_loader_reservation(uint64_t start, uint64_t size,
+				   struct reason *why)
+{
+	if (!size)
+		return true;
+	if (size > UINT64_MAX - start)
+		return refuse(
+			why,
+			"the reservation at 0x%lx, 0x%lx long, leaves the address space",
+			start, size);
+	/* A loader often lists one range in several ways. */
+	for (unsigned int i = 0; i < loader_count; i++)
+		if (reservations[i].start == start &&
+		    reservations[i].size == size)
+			return true;
+	if (loader_count == LOADER_RESERVATION_LIMIT)
+		return refuse(why, "more than %u reservations",
+			      LOADER_RESERVATION_LIMIT);
+
+	loader_count++;
+	reservations[reservation_count++] =
+		(struct reservation){ "loader", start, size, true };
+	remove_usable(start, start + size);
+	return usable_count <= RAM_PIECE_LIMIT ||
+	       refuse(why, "reservations cut the RAM into more than %u pieces",
+		      RAM_PIECE_LIMIT);
+}
+
+bool memory_check_unreserved(const char *use, uint64_t start, uint64_t size,
+			     struct reason *why)
+{
+	for (unsigned int i = 0; i < loader_count; i++) {
+		const struct reservation *kept = &reservations[i];
+
+		if (start < kept->start + kept->size &&
+		    kept->start < start + size)
+			return refuse(
+				why,
+				"the reservation at 0x%lx, 0x%lx long, overlaps %s at 0x%lx to 0x%lx",
+				kept->start, kept->size, use, start,
+				start + size - 1);
+	}
+	return true;
+}
+
 bool memory_reserve(const char *name, uint64_t start, uint64_t size)
 {
-	struct range *range = usable_near(start);
-	uint64_t end = range->end;
-
-	if (reservation_count == RESERVATION_LIMIT || !size ||
+	if (reservation_count - loader_count == RESERVATION_LIMIT || !size ||
 	    !memory_is_os_ram(start, size))
 		return false;
 
 	reservations[reservation_count++] =
-		(struct reservation){ name, start, size };
-	range->end = start;
-	insert_usable(start + size, end);
-	tidy_usable();
+		(struct reservation){ name, start, size, false };
+	remove_usable(start, start + size);
 	return true;
 }
 

@@ -3,7 +3,6 @@
 #include "os-tree.h"
 
 #include "byte-order.h"
-#include "memory-map.h"
 
 #define PHANDLE_LIMIT (FDT_MAX_PHANDLE - IMC_LIST_LIMIT)
 
@@ -41,7 +40,7 @@ static void copy_properties(struct tree_writer *out, const void *tree, int node,
  * Linux would drive an I2C bus through calls that we lack, and would take up an
  * IMC unit that nobody has judged, wherever it lies.
  */
-static bool is_withheld(const void *tree, int node)
+bool os_tree_is_withheld(const void *tree, int node)
 {
 	return tree_is_compatible(tree, node, "ibm,opal-i2c") ||
 	       tree_is_compatible(tree, node, IMC_UNIT_COMPATIBLE);
@@ -56,7 +55,7 @@ static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 		for (; open > depth; open--)
 			tree_end_node(out);
 		/* Deeper than the open nodes is inside a withheld one. */
-		if (depth == open && !is_withheld(tree, node)) {
+		if (depth == open && !os_tree_is_withheld(tree, node)) {
 			tree_begin_node(out, fdt_get_name(tree, node, NULL));
 			copy_properties(out, tree, node, depth);
 			open++;
@@ -68,57 +67,13 @@ static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 		tree_end_node(out);
 }
 
-static void copy_children(struct tree_writer *out, const void *tree, int parent)
+void os_tree_copy_children(struct tree_writer *out, const void *tree,
+			   int parent)
 {
 	int node;
 
 	fdt_for_each_subnode(node, tree, parent)
 		copy_subtree(out, tree, node);
-}
-
-/* For a payload that reads only the header. Linux reads /reserved-memory too.
- */
-static void write_reserve_map(struct tree_writer *out, const void *tree)
-{
-	const struct reservation *kept;
-	int count = fdt_num_mem_rsv(tree);
-	uint64_t start, size;
-
-	for (int i = 0; i < count && !fdt_get_mem_rsv(tree, i, &start, &size);
-	     i++)
-		tree_reserve(out, start, size);
-	for (unsigned int i = 0; (kept = memory_reservation(i)); i++)
-		tree_reserve(out, kept->start, kept->size);
-}
-
-/* As in a lookup by path, where any unit address matches. */
-static bool is_named(const void *tree, int node, const char *wanted)
-{
-	const char *name = fdt_get_name(tree, node, NULL);
-	size_t length = strlen(wanted);
-
-	return !strncmp(name, wanted, length) &&
-	       (!name[length] || name[length] == '@');
-}
-
-/* kexec rebuilds the reserve map, but passes these nodes on. */
-static void write_reserved_memory(struct tree_writer *out, const void *tree)
-{
-	const struct reservation *kept;
-	int node;
-
-	tree_begin_node(out, "reserved-memory");
-	tree_put_cell_counts(out, 2, 2);
-	tree_put(out, "ranges", "", 0);
-	for (unsigned int i = 0; (kept = memory_reservation(i)); i++) {
-		tree_begin_nodef(out, "%s@%lx", kept->name, kept->start);
-		tree_put_range(out, "reg", kept->start, kept->size);
-		tree_end_node(out);
-	}
-	fdt_for_each_subnode(node, tree, 0)
-		if (is_named(tree, node, "reserved-memory"))
-			copy_children(out, tree, node);
-	tree_end_node(out);
 }
 
 /* @node is the loader's /chosen, or negative if it has none. */
@@ -141,7 +96,7 @@ static void write_chosen(struct tree_writer *out, const void *tree, int node)
 	tree_put(out, "ibm,architecture-vec-5", options, sizeof(options));
 	if (node >= 0) {
 		tree_copy_properties(out, tree, node, replaced);
-		copy_children(out, tree, node);
+		os_tree_copy_children(out, tree, node);
 	}
 	tree_end_node(out);
 }
@@ -157,10 +112,11 @@ static void write_interrupt_controller(struct tree_writer *out)
 /* A copy of one of these would repeat our own node, or hide it. */
 static bool is_ours_to_write(const void *tree, int node)
 {
-	return is_named(tree, node, "cpus") || is_named(tree, node, "chosen") ||
-	       is_named(tree, node, "reserved-memory") ||
-	       is_named(tree, node, "ibm,opal") ||
-	       is_named(tree, node, "imc-counters") ||
+	return tree_is_named(tree, node, "cpus") ||
+	       tree_is_named(tree, node, "chosen") ||
+	       tree_is_named(tree, node, "reserved-memory") ||
+	       tree_is_named(tree, node, "ibm,opal") ||
+	       tree_is_named(tree, node, "imc-counters") ||
 	       !strcmp(fdt_get_name(tree, node, NULL), "interrupt-controller");
 }
 
@@ -168,7 +124,8 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 		   struct reason *why)
 {
 	const void *tree = facts->boot_tree;
-	int node, chosen = -1, cpus = fdt_subnode_offset(tree, 0, "cpus");
+	int node, chosen = -1, reserved = -1,
+		  cpus = fdt_subnode_offset(tree, 0, "cpus");
 	struct tree_writer out;
 	uint32_t last_phandle;
 
@@ -177,20 +134,26 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 		return refuse(why, "the boot tree leaves no phandles free");
 
 	tree_start(&out, buffer, size);
-	write_reserve_map(&out, tree);
+	os_tree_write_reserve_map(&out);
 	tree_begin_root(&out);
-	tree_copy_properties(&out, tree, 0, NULL);
+	tree_copy_properties(&out, tree, 0,
+			     (const char *const[]){ "reserved-names",
+						    "reserved-ranges", NULL });
+	os_tree_put_reserved_ranges(&out);
 
 	fdt_for_each_subnode(node, tree, 0) {
 		if (node == cpus)
 			os_tree_write_cpus(&out, tree, node);
 		else if (!is_ours_to_write(tree, node))
 			copy_subtree(&out, tree, node);
-		else if (chosen < 0 && is_named(tree, node, "chosen"))
+		else if (chosen < 0 && tree_is_named(tree, node, "chosen"))
 			chosen = node;
+		else if (reserved < 0 &&
+			 tree_is_named(tree, node, "reserved-memory"))
+			reserved = node;
 	}
 	write_chosen(&out, tree, chosen);
-	write_reserved_memory(&out, tree);
+	os_tree_write_reserved_memory(&out, tree, reserved);
 	write_interrupt_controller(&out);
 	os_tree_write_opal(&out, facts);
 	imc_catalog_publish(facts->catalog, &out, last_phandle + 1);

@@ -23,6 +23,30 @@ MUST_CHECK bool tree_get_u32(const void *tree, int node, const char *name,
 bool tree_list_contains(const char *list, int size, const char *text);
 bool tree_is_compatible(const void *tree, int node, const char *compatible);
 bool tree_has_device_type(const void *tree, int node, const char *type);
+/* Compares as a lookup by path does, where any unit address matches. */
+bool tree_is_named(const void *tree, int node, const char *name);
+
+/* How many 32-bit cells an address and a size take in a node's children. */
+struct tree_cells {
+	int address;
+	int size;
+};
+
+/* A count is 0 or negative if the node's property is not valid. */
+struct tree_cells tree_get_cell_counts(const void *tree, int node);
+
+/* Reads a property's value as a series of numbers. */
+struct tree_numbers {
+	const char *next;
+	int left; /* in bytes */
+};
+
+/* A property that is absent holds no numbers. */
+struct tree_numbers tree_get_numbers(const void *tree, int node,
+				     const char *name);
+/* False if too few cells are left, or the number does not fit 64 bits. */
+MUST_CHECK bool tree_take_number(struct tree_numbers *numbers, int cells,
+				 uint64_t *value);
 
 /*
  * Trees are written front to back, as editing one in place takes quadratic
@@ -50,6 +74,8 @@ void tree_put_u64(struct tree_writer *out, const char *name, uint64_t value);
 /* A 64-bit address and a 64-bit size. */
 void tree_put_range(struct tree_writer *out, const char *name, uint64_t start,
 		    uint64_t size);
+/* Returns room for a value that the caller fills in, or NULL after an error. */
+void *tree_put_blank(struct tree_writer *out, const char *name, size_t size);
 /* Puts nothing if @value is NULL. */
 void tree_put_string(struct tree_writer *out, const char *name,
 		     const char *value);

@@ -40,3 +40,40 @@ bool tree_has_device_type(const void *tree, int node, const char *type)
 {
 	return property_lists(tree, node, "device_type", type);
 }
+
+bool tree_is_named(const void *tree, int node, const char *name)
+{
+	const char *own = fdt_get_name(tree, node, NULL);
+	size_t length = strlen(name);
+
+	return !strncmp(own, name, length) &&
+	       (!own[length] || own[length] == '@');
+}
+
+struct tree_cells tree_get_cell_counts(const void *tree, int node)
+{
+	return (struct tree_cells){ fdt_address_cells(tree, node),
+				    fdt_size_cells(tree, node) };
+}
+
+struct tree_numbers tree_get_numbers(const void *tree, int node,
+				     const char *name)
+{
+	int size;
+	const char *value = fdt_getprop(tree, node, name, &size);
+
+	return (struct tree_numbers){ value, value ? size : 0 };
+}
+
+bool tree_take_number(struct tree_numbers *numbers, int cells, uint64_t *value)
+{
+	if (cells <= 0 || cells > numbers->left / (int)sizeof(be32))
+		return false;
+	for (*value = 0; cells--; numbers->next += sizeof(be32)) {
+		if (*value > UINT32_MAX)
+			return false;
+		*value = *value << 32 | load_be(numbers->next, sizeof(be32));
+		numbers->left -= sizeof(be32);
+	}
+	return true;
+}

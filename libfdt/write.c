@@ -91,6 +91,15 @@ void tree_put(struct tree_writer *out, const char *name, const void *value,
 	clear_padding(out, size);
 }
 
+void *tree_put_blank(struct tree_writer *out, const char *name, size_t size)
+{
+	void *value = NULL;
+
+	note(out, fdt_property_placeholder(out->tree, name, (int)size, &value));
+	clear_padding(out, size);
+	return out->error ? NULL : value;
+}
+
 void tree_put_u32(struct tree_writer *out, const char *name, uint32_t value)
 {
 	be32 cell = to_be32(value);

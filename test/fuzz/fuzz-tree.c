@@ -44,8 +44,9 @@ static void require_threads(const void *tree)
 /* Linux looks these up by path, so each must be there once, and be ours. */
 static void require_our_nodes(const void *tree)
 {
-	static const char *const names[] = { "cpus", "reserved-memory",
-					     "ibm,opal", "imc-counters" };
+	static const char *const names[] = { "cpus", "chosen",
+					     "reserved-memory", "ibm,opal",
+					     "imc-counters" };
 	uint64_t start, size;
 	int node;
 
@@ -66,12 +67,47 @@ static void require_our_nodes(const void *tree)
 	REQUIRE(start == FIRMWARE_BASE && size == FIRMWARE_SIZE);
 }
 
+static void require_kept(uint64_t start, uint64_t size)
+{
+	REQUIRE(!size || (!memory_is_os_ram(start, 1) &&
+			  !memory_is_os_ram(start + size / 2, 1) &&
+			  !memory_is_os_ram(start + size - 1, 1)));
+}
+
+/* What the OS is told to leave alone, no call of ours takes as a buffer. */
+static void require_reservations(const void *tree)
+{
+	int node, size, count = fdt_num_mem_rsv(tree);
+	const char *ranges = fdt_getprop(tree, 0, "reserved-ranges", &size);
+	uint64_t start, length;
+
+	REQUIRE(ranges && size == count * 16);
+	REQUIRE(fdt_stringlist_count(tree, 0, "reserved-names") == count);
+	for (int i = 0; i < count; i++, ranges += 16) {
+		REQUIRE(!fdt_get_mem_rsv(tree, i, &start, &length));
+		REQUIRE(start == load_be(ranges, 8) &&
+			length == load_be(ranges + 8, 8));
+		require_kept(start, length);
+	}
+	fdt_for_each_subnode(node, tree,
+			     fdt_path_offset(tree, "/reserved-memory")) {
+		ranges = fdt_getprop(tree, node, "reg", &size);
+		if (!ranges || fdt_getprop(tree, node, "status", NULL))
+			continue;
+		REQUIRE(size % 16 == 0);
+		for (; size; size -= 16, ranges += 16)
+			require_kept(load_be(ranges, 8),
+				     load_be(ranges + 8, 8));
+	}
+}
+
 /* These are passed on, whatever the loader says they are compatible with. */
 static bool is_indispensable(const void *tree, int node)
 {
 	int cores = fdt_path_offset(tree, "/cpus");
 
-	return !node || node == cores || fdt_parent_offset(tree, node) == cores;
+	return !node || node == fdt_path_offset(tree, "/chosen") ||
+	       node == cores || fdt_parent_offset(tree, node) == cores;
 }
 
 /* Linux binds its IMC driver to such a node wherever it lies. */
@@ -110,6 +146,7 @@ static void write_os_tree(const void *boot_tree, uint32_t pvr, size_t room)
 		REQUIRE(fdt_boot_cpuid_phys(tree) == facts.boot_pir);
 		require_threads(tree);
 		require_our_nodes(tree);
+		require_reservations(tree);
 		REQUIRE(require_safe_units(tree) == count_units(tree));
 	} else {
 		require_reason(&why);
@@ -127,7 +164,8 @@ void fuzz_one(struct input *input)
 	struct reason why = { "" };
 
 	if (!tree_check(tree, input->size, &why) ||
-	    !topology_read(tree, pvr, &why) || !memory_read(tree, &why)) {
+	    !topology_read(tree, pvr, &why) || !memory_read(tree, &why) ||
+	    !memory_read_reservations(tree, &why)) {
 		require_reason(&why);
 	} else if (memory_reserve("firmware", FIRMWARE_BASE, FIRMWARE_SIZE)) {
 		REQUIRE(!memory_is_os_ram(FIRMWARE_BASE + FIRMWARE_SIZE - 1,
@@ -186,6 +224,7 @@ static void save_machine(const char *extra, const char *compatible)
 	tree_reserve(&out, 0x1000, 0x1000);
 	tree_begin_root(&out);
 	tree_put_cell_counts(&out, 2, 2);
+	tree_put_range(&out, "reserved-ranges", 0x8000, 0x1000);
 	add_device(&out, extra, compatible);
 	add_chip(&out, 0);
 	add_chip(&out, 1);
@@ -195,8 +234,14 @@ static void save_machine(const char *extra, const char *compatible)
 	tree_end_node(&out);
 	add_device(&out, "cpus", "other"); /* a find: it was copied too */
 	tree_begin_node(&out, "reserved-memory");
-	tree_put_cell_counts(&out, 2, 2);
+	tree_put_cell_counts(&out, 1, 1);
 	add_device(&out, "loader@1000", "loader");
+	tree_begin_node(&out, "fixed@1800");
+	tree_put_u64(&out, "reg", 0x1800ul << 32 | 0x2000);
+	tree_end_node(&out);
+	tree_begin_node(&out, "anywhere");
+	tree_put_u32(&out, "size", 0x1000);
+	tree_end_node(&out);
 	tree_end_node(&out);
 	REQUIRE(tree_finish(&out, &why));
 	save_seed(settings, sizeof(settings), tree, fdt_totalsize(tree));
@@ -211,5 +256,6 @@ void make_seeds(void)
 	save_machine("ibm,opal@0", "ibm,opal-v3");
 	save_machine("imc-counters@0", "other");
 	save_machine("reserved-memory@0", "other");
+	save_machine("chosen@0", "other");
 	save_machine("core", "ibm,imc-counters");
 }

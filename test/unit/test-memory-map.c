@@ -117,3 +117,76 @@ TEST(a_buffer_may_be_real_or_in_the_linear_map_but_must_be_the_oss)
 		assert_null(os_buffer(linear + *address, 8));
 	}
 }
+
+#define loader_reserves(start, size) \
+	memory_add_loader_reservation(start, size, &unit_why)
+
+TEST(any_two_loader_reservations_remove_just_their_bytes_from_the_ram)
+{
+	static const char ram[] = ".ooo.oo..o.";
+	const size_t n = sizeof(ram) - 1;
+
+	for (size_t i = 0; i < n * n * n * n; i++) {
+		size_t a = i % n, a_size = i / n % n;
+		size_t b = i / n / n % n, b_size = i / n / n / n;
+
+		memory_reset();
+		assert_true(add_ram(1, 3, 0) && add_ram(5, 2, 0) &&
+			    add_ram(9, 1, 0));
+		assert_true(loader_reserves(a, a_size) &&
+			    loader_reserves(b, b_size));
+		for (size_t at = 0; at < n; at++)
+			assert_int_equal(memory_is_os_ram(at, 1),
+					 ram[at] == 'o' && at - a >= a_size &&
+						 at - b >= b_size);
+	}
+}
+
+TEST(a_claim_avoids_what_the_loader_reserved)
+{
+	memory_reset();
+	assert_true(add_ram(0, GIB, 0) && loader_reserves(GIB - 1, GIB) &&
+		    loader_reserves(GIB - 8 * MIB, 1));
+	assert_int_equal(memory_claim("a", 4 * MIB, 0), GIB - 12 * MIB);
+}
+
+TEST(a_loader_reservation_that_overlaps_a_range_we_need_is_named)
+{
+	memory_reset();
+	assert_true(loader_reserves(0x100, 0x10));
+	assert_true(memory_check_unreserved("us", 0, 0x100, &unit_why));
+	assert_true(memory_check_unreserved("us", 0x110, 1, &unit_why));
+	assert_refused(memory_check_unreserved("us", 0, 0x101, &unit_why),
+		       "at 0x100, 0x10 long, overlaps us at 0x0 to 0x100");
+	assert_refused(memory_check_unreserved("us", 0x10f, 1, &unit_why),
+		       "overlaps");
+}
+
+TEST(loader_reservations_that_wrap_or_are_too_many_are_refused)
+{
+	memory_reset();
+	assert_refused(loader_reserves(2, UINT64_MAX - 1), "address space");
+	for (uint64_t i = 0; i < LOADER_RESERVATION_LIMIT; i++)
+		assert_true(loader_reserves(i, 1) && loader_reserves(i, 1));
+	assert_refused(loader_reserves(0, 2), "more than 128 reservations");
+}
+
+static void cut_ram_into_the_most_pieces(void)
+{
+	memory_reset();
+	assert_true(add_ram(0, GIB, 0));
+	for (uint64_t i = 1; i < RAM_PIECE_LIMIT; i++)
+		assert_true(loader_reserves(i * MIB, 1));
+}
+
+TEST(ram_cut_into_the_most_pieces_leaves_room_for_our_own_reservations)
+{
+	cut_ram_into_the_most_pieces();
+	for (uint64_t i = 0; i < RESERVATION_LIMIT; i++)
+		assert_true(memory_reserve("ours", i * MIB + KIB, 1));
+	assert_true(memory_is_os_ram(GIB - 1, 1));
+	assert_false(memory_is_os_ram(KIB, 1));
+
+	cut_ram_into_the_most_pieces();
+	assert_refused(loader_reserves(KIB, 1), "more than 40 pieces");
+}

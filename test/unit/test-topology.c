@@ -131,3 +131,75 @@ TEST(a_missing_or_short_property_is_refused_by_its_node)
 		assert_refused(read_again(), c->words);
 	}
 }
+
+/* Reads a tree with 64 KiB of RAM and one child of /reserved-memory. */
+static bool read_region(uint32_t address_cells, uint32_t size_cells,
+			const char *status, const uint32_t *reg, size_t size)
+{
+	be32 cells[8];
+
+	for (size_t i = 0; i < size / sizeof(*reg); i++)
+		cells[i] = to_be32(reg[i]);
+	tree_start(&out, tree, sizeof(tree));
+	tree_reserve(&out, 0x8000, 0x10);
+	tree_begin_root(&out);
+	tree_put_cell_counts(&out, 2, 2);
+	tree_put_range(&out, "reserved-ranges", 0x9000, 0x10);
+	tree_begin_node(&out, "reserved-memory");
+	tree_put_cell_counts(&out, address_cells, size_cells);
+	tree_begin_node(&out, "region");
+	tree_put_string(&out, "status", status);
+	tree_put(&out, "reg", cells, size);
+	tree_end_node(&out);
+	tree_end_node(&out);
+	assert_true(tree_finish(&out, &unit_why));
+
+	memory_reset();
+	assert_true(memory_add_ram(0, 0x10000, 0, &unit_why));
+	return memory_read_reservations(tree, &unit_why);
+}
+
+#define read_reg(address_cells, size_cells, status, ...) \
+	read_region(address_cells, size_cells, status,   \
+		    (uint32_t[]){ __VA_ARGS__ },         \
+		    sizeof((uint32_t[]){ __VA_ARGS__ }))
+
+static bool is_16_byte_hole(uint64_t start)
+{
+	return memory_is_os_ram(start - 1, 1) && !memory_is_os_ram(start, 1) &&
+	       !memory_is_os_ram(start + 15, 1) &&
+	       memory_is_os_ram(start + 16, 1);
+}
+
+TEST(all_three_ways_to_reserve_memory_are_read)
+{
+	assert_true(read_reg(2, 2, NULL, 0, 0x100, 0, 0x10));
+	assert_true(is_16_byte_hole(0x100));
+	assert_true(is_16_byte_hole(0x8000));
+	assert_true(is_16_byte_hole(0x9000));
+}
+
+TEST(a_reserved_region_is_read_with_its_parents_cell_counts)
+{
+	assert_true(read_reg(1, 1, "okay", 0x100, 0x10, 0x200, 0x10));
+	assert_true(is_16_byte_hole(0x100) && is_16_byte_hole(0x200));
+	assert_true(read_reg(2, 1, "ok", 0, 0x100, 0x10, 1, 0x200, 0x10));
+	assert_true(is_16_byte_hole(0x100) && memory_is_os_ram(0x200, 0x10));
+	assert_true(read_reg(3, 4, NULL, 0, 0, 0x100, 0, 0, 0, 0x10));
+	assert_true(is_16_byte_hole(0x100));
+}
+
+TEST(a_disabled_region_reserves_nothing)
+{
+	assert_true(read_reg(1, 1, "disabled", 0x100, 0x10));
+	assert_true(memory_is_os_ram(0, 0x8000));
+}
+
+TEST(a_reserved_region_that_cannot_be_read_is_refused_by_its_node)
+{
+	assert_refused(read_reg(2, 2, NULL, 0, 0x100, 0), "region lacks");
+	assert_refused(read_reg(3, 1, NULL, 1, 0, 0, 0x10), "region lacks");
+	assert_refused(read_reg(1, 0, NULL, 0x100), "region lacks");
+	assert_refused(read_reg(0, 1, NULL, 0x10), "region lacks");
+	assert_refused(read_reg(5, 1, NULL, 0, 0, 0, 0, 1, 1), "region lacks");
+}
