@@ -13,7 +13,7 @@ int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c)
 			  handover.opal_entry);
 }
 
-static void print(const char *text)
+void print(const char *text)
 {
 	while (*text) {
 		uint64_t size = 0;
@@ -26,7 +26,7 @@ static void print(const char *text)
 	}
 }
 
-static void print_number(int64_t number)
+void print_number(int64_t number)
 {
 	uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number;
 	char digits[24], *first = digits + sizeof(digits);

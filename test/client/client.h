@@ -38,6 +38,8 @@ int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c);
 	token, (uint64_t)(a), (uint64_t)(b), (uint64_t)(c)
 #define opal(...) opal_call(OPAL_ARGUMENTS(__VA_ARGS__, 0, 0, 0, 0))
 
+void print(const char *text);
+void print_number(int64_t number);
 void expect(const char *claim, int64_t got, int64_t wanted);
 
 /* An OPAL_THREAD_ status, or a negative result. */
@@ -69,6 +71,9 @@ static inline uint32_t big32(uint32_t value)
 		asm volatile("mfspr %0,%1" : "=r"(value_) : "i"(spr)); \
 		value_;                                                \
 	})
+
+#define write_spr(spr, value) \
+	asm volatile("mtspr %0,%1" : : "i"(spr), "r"((uint64_t)(value)))
 
 /* Between start.S and client.c. */
 int64_t opal_enter(uint64_t a, uint64_t b, uint64_t c, uint64_t token,

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# What a payload sees at entry, under Telemark and under skiboot.
+
+$(BUILD)/handover/probe.elf: $(addprefix test/handover/,probe.c snapshot.S snapshot.h) \
+		$(CLIENT_SHARED) include/registers.h | need-cross
+	$(call say,CC)
+	$(CROSS)gcc $(CLIENT_CFLAGS) -Itest/client -mbig-endian -Wl,-e,snapshot_boot_entry \
+		-T $(filter %.lds,$^) $(filter %.c %.S,$^) -o $@
+
+tidy/test/handover/%: PART_CFLAGS += -Iinclude -Itest/client -ffreestanding \
+	--target=powerpc64-linux-gnu
+
+TESTS += test/handover/compare.sh test/handover/reserved.sh
+TEST_NEEDS += $(BUILD)/handover/probe.elf $(BUILD)/client/reserved-big.elf
