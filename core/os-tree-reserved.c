@@ -81,8 +81,7 @@ static void copy_as_64_bit(struct tree_writer *out, const void *tree, int node,
 		store_be(at + i * sizeof(be64), sizeof(be64), value);
 }
 
-/* Linux ignores all of /reserved-memory unless its cell counts are the root's.
- */
+/* Linux ignores /reserved-memory unless its cell counts are the root's. */
 static void copy_region(struct tree_writer *out, const void *tree, int node,
 			struct tree_cells cells)
 {

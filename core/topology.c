@@ -180,8 +180,7 @@ static bool is_enabled(const void *tree, int node)
 	       tree_list_contains(status, size, "ok");
 }
 
-/* A child without a reg asks the OS to find room, so it reserves nothing yet.
- */
+/* A child without a reg reserves nothing yet: the OS is to find it room. */
 static bool read_reserved_memory(const void *tree, int parent,
 				 struct reason *why)
 {

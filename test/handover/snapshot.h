@@ -27,8 +27,7 @@
 /* The address to give OPAL_START_CPU. */
 extern char snapshot_thread_entry[];
 
-/* Enables interrupts for a moment. Returns the vector of one that came, or 0.
- */
+/* Enables interrupts briefly. Returns the vector of one that came, or 0. */
 uint64_t take_interrupt(void);
 
 #pragma GCC visibility pop
