@@ -2,10 +2,9 @@
 # What a payload sees at entry, under Telemark and under skiboot.
 
 $(BUILD)/handover/probe.elf: $(addprefix test/handover/,probe.c snapshot.S snapshot.h) \
-		$(CLIENT_SHARED) include/registers.h | need-cross
-	$(call say,CC)
-	$(CROSS)gcc $(CLIENT_CFLAGS) -Itest/client -mbig-endian -Wl,-e,snapshot_boot_entry \
-		-T $(filter %.lds,$^) $(filter %.c %.S,$^) -o $@
+		$(CLIENT_SHARED) include/registers.h FORCE | need-cross
+	$(call build,$(CROSS)gcc $(CLIENT_CFLAGS) -Itest/client -mbig-endian \
+		-e snapshot_boot_entry -T $(filter %.lds,$^) $(filter %.c %.S,$^) -o $@)
 
 tidy/test/handover/%: PART_CFLAGS += -Iinclude -Itest/client -ffreestanding \
 	--target=powerpc64-linux-gnu
