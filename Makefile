@@ -60,7 +60,7 @@ $(BUILD)/sanitized/%.o: %.c FORCE | need-host need-unit
 $(BUILD)/ppc64le/%.o: %.c FORCE | need-cross
 	$(call build,$(CROSS)gcc $(HOST_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@)
 
-include external/setup/build.mk core/build.mk
+include external/launcher/variables.mk external/setup/build.mk core/build.mk
 include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
 include $(wildcard test/*/build.mk) test/build.mk
 -include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

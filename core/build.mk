@@ -22,7 +22,8 @@ FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
 	-mcmodel=small -fno-jump-tables -falign-loops=4 -falign-jumps=4 \
 	-fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections \
 	-ffile-prefix-map=$(SYSROOT)=/sysroot -frandom-seed=$<
-FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto-partition=one \
+# With more than one job, GCC writes a makefile that breaks if our path has a quote.
+FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto=1 -flto-partition=one \
 	-Wl,--gc-sections,--emit-relocs,--build-id=none,--no-warn-rwx-segments \
 	-L$(SYSROOT)/usr/lib/powerpc64le-linux-gnu
 

@@ -36,15 +36,6 @@ RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(CATALOG_TOOL) guest
 	$(if $(value BIOS),,$(BUILD)/telemark.lid) \
 	$(if $(filter /usr/share/qemu/%,$(value BIOS)),need-qemu-data)
 
-# Each variable is the flag of the same name. Its text travels in the
-# environment, so that neither make nor the shell expands it.
-RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
-	TIMEOUT ENGINE ENGINE_OPTIONS PNOR CATALOG
-unexport $(RUN_VARIABLES)
-$(foreach v,$(RUN_VARIABLES),$(eval export RUN_$(v) := $$(value $(v))))
-RUN_FLAGS = $(foreach v,$(RUN_VARIABLES), \
-	$(if $(RUN_$(v)),--$(shell echo $(v) | tr A-Z_ a-z-)="$$RUN_$(v)"))
-
 .PHONY: launcher run shell
 launcher: $(RUN_NEEDS) ## Build the launcher, telemark, and all that it boots
 
