@@ -28,16 +28,18 @@ inputs = $(filter-out FORCE,$^)
 # The same, with a line of progress. Standard output belongs to CMD.
 link = $(call build,$(1),echo '  making $@' >&2 &&)
 
-record = $(BUILD)/.commands/$(@:$(BUILD)/%=%)
+# The source's mode is part of the command, since chmod leaves its time alone.
+copy = $(call build,rm -rf $@ && install -m $(shell stat -c %a $<) $< $@)
+
+record = $(BUILD)/.commands/$(@:$(BUILD)/%=%).command
 is_stale = $(or $(filter-out FORCE,$?),$(filter-out $(wildcard $^),$(inputs)), \
 	$(call differ,$(1),$(file <$(record))))
 differ = $(subst x$(1),,x$(2))$(subst x$(2),,x$(1))
 quote = '$(subst ','\'',$(1))'
 comma := ,
 
-# $(call prune,FOLDERS,FILES): remove all else from folders that are used whole.
-prune = find $(1) -depth -mindepth 1 \( -type d -empty -o ! -type d \
-	$(foreach file,$(2),! -path $(file)) \) -delete
+# $(call prune,FOLDER,FILES) removes all other files from a folder that is used whole.
+prune = { [ ! -d $(1) ] || find $(1:./%=%) ! -type d $(foreach f,$(2),! -path $(f:./%=%)) -delete; }
 
 COMMON_CFLAGS := -std=gnu11 -g -Wall -Wextra -Werror -Wshadow \
 	-Wmissing-prototypes -Wvla -ffile-prefix-map="$$PWD"=. \

@@ -8,17 +8,21 @@ GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
 	$(sort $(shell find external/guest/root -type f)))
 GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
 
-$(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE
-	$(call build,cp $< $@)
+$(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
+	$(copy)
 
 $(GUEST)/bin/telemark-session: $(BUILD)/ppc64le/external/guest/session.o FORCE
 	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
 # Expanded late, because parts that are read after this one add to the list.
 .SECONDEXPANSION:
-.PHONY: guest
+.PHONY: guest prune-guest
 guest: $(GUEST_FILES) $$(GUEST_PROGRAMS)
 	for program in $(filter-out $(GUEST)/bin/%,$(GUEST_PROGRAMS)); do \
 		cmp -s $$program $(GUEST)/bin/$${program##*/} || cp $$program $(GUEST)/bin || exit; \
 	done
+	find $(GUEST) -type d -empty -delete
+
+# First, since a file that is gone may be in the way of a new folder.
+prune-guest:
 	$(call prune,$(GUEST),$(GUEST_FILES) $(addprefix $(GUEST)/bin/,$(notdir $(GUEST_PROGRAMS))))

@@ -11,7 +11,7 @@ $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c))
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
-	$(call build,cp $< $@)
+	$(copy)
 
 # What "telemark selftest" runs. It shares the scenarios with the tests.
 SELFTEST_HOST := external/selftest/run test/lib/tap.sh test/linux/relay.sh
@@ -22,14 +22,15 @@ SELFTEST_FILES :=
 define selftest_file
 SELFTEST_FILES += $(BUILD)/$(2)/$(notdir $(1))
 $(BUILD)/$(2)/$(notdir $(1)): $(1) FORCE
-	$$(call build,cp $$< $$@)
+	$$(copy)
 endef
 $(foreach f,$(SELFTEST_HOST),$(eval $(call selftest_file,$(f),selftest)))
 $(foreach f,$(SELFTEST_GUEST),$(eval $(call selftest_file,$(f),selftest/guest)))
 
 .PHONY: launcher-scripts
 launcher-scripts: $(LAUNCHER_SCRIPTS) $(SELFTEST_FILES)
-	$(call prune,$(BUILD)/setup $(BUILD)/selftest,$^)
+	$(call prune,$(BUILD)/setup,$^)
+	$(call prune,$(BUILD)/selftest,$^)
 
 # Everything that a boot needs.
 RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(CATALOG_TOOL) guest need-run \

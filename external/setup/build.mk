@@ -27,8 +27,8 @@ set-up:
 $(NEEDS): set-up
 	: $@
 ifeq ($(call set_by_user,SYSROOT),)
-	$(if $(filter need-cross,$@),[ -d $(SYSROOT)/usr ] || { folder=$$($(FETCH) sysroot) && \
-		mkdir -p $(BUILD) && ln -sfn "$$folder" $(SYSROOT); })
+	$(if $(filter need-cross,$@),folder=$$($(FETCH) sysroot) && mkdir -p $(BUILD) && \
+		{ [ $(SYSROOT) -ef "$$folder" ] || ln -sfn "$$folder" $(SYSROOT); })
 endif
 
 need-run need-test: need-dtc

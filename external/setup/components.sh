@@ -34,13 +34,28 @@ make_sysroot() {
 	unpack "$result" libfdt-dev liblzma-dev
 }
 
+# download_qemu SUITE: its newest QEMU of which the mirror serves every package.
+download_qemu() {
+	local version
+	while read -r version; do
+		rm -f qemu-system-*.deb
+		private apt-get download qemu-system-{ppc,common,data}="$version" && return
+	done < <(private apt-cache madison qemu-system-ppc |
+		awk -v suite="^$1(-security)?/" '$6 ~ suite { print $3 }')
+	die "the mirror serves no QEMU of Debian's $1"
+}
+
 # make_qemu VERSION_PREFIX SUITE...: QEMU is the last suite's, and so are its
 # libraries where that suite has them.
 make_qemu() {
-	local packages version
+	local package packages version
 	use_apt "$(dpkg --print-architecture)" "${@:2}"
 	prefer_backports_for 'qemu-*'
-	mapfile -t packages < <(with_libraries qemu-system-{ppc,common,data})
+	download_qemu "${*: -1}"
+	for package in qemu-system-{ppc,common,data}; do
+		dpkg-deb -x "$(downloaded "$package")" "$tree"
+	done
+	mapfile -t packages < <(libraries_of qemu-system-ppc)
 	unpack "$tree" "${packages[@]}"
 
 	mkdir -p "$result"/{loader,libraries,usr/bin,usr/share}
@@ -99,9 +114,9 @@ copy_linked() {
 }
 
 make_guest() {
-	local packages
+	local packages=(busybox-static linux-perf kexec-tools)
 	use_apt ppc64el bookworm
-	mapfile -t packages < <(with_libraries busybox-static linux-perf kexec-tools)
+	mapfile -t -O ${#packages[@]} packages < <(libraries_of "${packages[@]}")
 	unpack "$tree" "${packages[@]}"
 
 	cd "$tree/.." || exit

@@ -108,10 +108,8 @@ prefer_backports_for() {
 		>"$apt_state/preferences"
 }
 
-# Print the packages given, and every library package that they need. apt
-# chooses between alternatives.
-with_libraries() {
-	printf '%s\n' "$@"
+# Print every library package that those given need. apt chooses between alternatives.
+libraries_of() {
 	private apt-get install --simulate --no-install-recommends "$@" |
 		sed -nE 's/^Inst (z?lib[^ ]*) .*/\1/p'
 }

@@ -98,6 +98,13 @@ capture "$fetch" sysroot
 check 'a package whose newest version is not served comes in the one before' \
 	fetched usr/libfdt.a 'libfdt-dev 2'
 
+for package in qemu-system-{ppc,common,data}; do
+	serve trixie "$package" "usr/$package" 10.0
+	list trixie-backports "$package" 11.1
+done
+capture "$fetch" qemu-latest
+check "Debian 13's own QEMU never stands in for the latest" ended 1 'serves no QEMU of'
+
 TELEMARK_SECURITY_MIRROR=file:/nowhere capture "$fetch" kernel-6.12-64k
 check 'a security mirror that the user named must work' ended 1 'TELEMARK_SECURITY_MIRROR does not'
 
@@ -107,9 +114,9 @@ done
 
 capture env -u HOME -u XDG_CACHE_HOME -u TELEMARK_CACHE "$telemark" --dry-run
 check 'an unset HOME gets a message that names TELEMARK_CACHE' ended 125 'set TELEMARK_CACHE'
-for cache in "$work/bin/apt-get/cache" /proc; do
+for cache in "$work/bin/apt-get/cache" /proc "$work/a\"quote"; do
 	TELEMARK_CACHE=$cache capture "$telemark" --dry-run
-	check "the unwritable cache ${cache#"$work/"} gets a message that names TELEMARK_CACHE" \
+	check "the unusable cache ${cache#"$work/"} gets a message that names TELEMARK_CACHE" \
 		ended 125 'set TELEMARK_CACHE'
 done
 finish

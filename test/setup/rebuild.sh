@@ -43,6 +43,14 @@ touch "$work/built"
 run_make launcher imc imc-rdma
 check 'a second build makes nothing' same "$status $(find build -type f -newer "$work/built")" '0 '
 
+chmod +x test/linux/guest/extra
+rm external/guest/root/extra/file
+mkdir external/guest/root/extra/file
+echo EXTRA-guest >external/guest/root/extra/file/inner
+run_make launcher
+check 'a change of mode reaches the copy' test -x build/selftest/guest/extra
+check 'a file can give way to a folder of the same name' test -f build/guest/extra/file/inner
+
 # Removal alone first, since a new version makes everything anew.
 rm -r hw/extra.c external/*/extra.c external/rdma/lib/extra.c external/guest/root/extra \
 	test/linux/guest/extra
