@@ -43,7 +43,7 @@ prune = { [ ! -d $(1) ] || find $(1:./%=%) ! -type d $(foreach f,$(2),! -path $(
 
 COMMON_CFLAGS := -std=gnu11 -g -Wall -Wextra -Werror -Wshadow \
 	-Wmissing-prototypes -Wvla -ffile-prefix-map="$$PWD"=. \
-	-DTELEMARK_VERSION='"$(VERSION)"'
+	-iquote . -DTELEMARK_VERSION='"$(VERSION)"'
 HOST_CFLAGS := $(COMMON_CFLAGS) -O2 -D_GNU_SOURCE
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -64,7 +64,7 @@ $(BUILD)/ppc64le/%.o: %.c FORCE | need-cross
 
 include external/launcher/variables.mk external/setup/build.mk core/build.mk
 include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
-include $(wildcard test/*/build.mk) test/build.mk
+include $(sort $(shell find test -mindepth 2 -name build.mk)) test/build.mk
 -include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)
 
 .PHONY: all clean help FORCE

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Shared by the assembly files. */
 /* clang-format off */
-#ifndef ASSEMBLY_H
-#define ASSEMBLY_H
+#pragma once
 
 #include "layout.h"
 #include "registers.h"
@@ -63,5 +62,3 @@
 	be_word	0x4c000224				/* hrfid */
 .Lswitched\@:
 	.endm
-
-#endif

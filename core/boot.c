@@ -2,9 +2,9 @@
 /* The boot sequence, run by the thread that won the election at reset. */
 #include "catalog-load.h"
 #include "cpu.h"
-#include "elf-payload.h"
 #include "entry.h"
 #include "imc.h"
+#include "lib/elf.h"
 #include "log.h"
 #include "memory-map.h"
 #include "opal.h"

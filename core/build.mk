@@ -1,18 +1,18 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # The firmware image: everything in core/, hw/ and libfdt/.
 
-FIRMWARE_C := $(sort $(wildcard core/*.c hw/*.c libfdt/*.c))
-FIRMWARE_SOURCES := $(FIRMWARE_C) $(sort $(wildcard core/*.S hw/*.S))
+FIRMWARE_C := $(sort $(shell find core hw libfdt -name '*.c'))
+FIRMWARE_SOURCES := $(FIRMWARE_C) $(sort $(shell find core hw -name '*.S'))
 FIRMWARE_OBJECTS := $(patsubst %,$(BUILD)/firmware/%.o,$(basename $(FIRMWARE_SOURCES)))
 
-# These also run on the host, unchanged, with hw/imc-builtin.o beside them.
-IMC_SOURCES := $(wildcard hw/imc*.c libfdt/*.c) hw/xscom.c core/lock.c \
-	core/reason.c core/memory-map.c core/generation.c
+# These also run on the host, unchanged, with hw/imc/catalog/builtin.o beside them.
+IMC_SOURCES := $(wildcard hw/imc/*.c hw/imc/*/*.c libfdt/*.c) hw/xscom.c core/lock.c \
+	core/lib/reason.c core/memory-map.c core/generation.c
 
 # So do these, which take a catalog from a flash to a struct imc_catalog.
-FLASH_SOURCES := core/ecc.c core/partition.c core/ffs.c core/imcc.c core/xz.c
-CATALOG_PARSER_SOURCES := hw/imc-catalog.c hw/imc-rules.c hw/imc-name-set.c \
-	libfdt/check.c libfdt/read.c core/reason.c
+FLASH_SOURCES := core/lib/ecc.c core/lib/partition.c core/lib/ffs.c core/lib/imcc.c core/lib/xz.c
+CATALOG_PARSER_SOURCES := hw/imc/catalog/parse.c hw/imc/catalog/rules.c hw/imc/catalog/name-set.c \
+	libfdt/check.c libfdt/read.c core/lib/reason.c
 
 FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
 # The OS's floating-point and vector registers are live during a call.
@@ -28,7 +28,7 @@ FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto=1 -flto-partition=one \
 	-L$(SYSROOT)/usr/lib/powerpc64le-linux-gnu
 
 # The compiler calls these behind the link-time optimiser's back.
-$(BUILD)/firmware/core/string.o $(BUILD)/firmware/core/format.o: \
+$(BUILD)/firmware/core/libc/string.o $(BUILD)/firmware/core/libc/format.o: \
 	PART_CFLAGS += -fno-lto -fno-builtin -fno-tree-loop-distribute-patterns
 
 $(BUILD)/firmware/%.o: %.c FORCE | need-cross
@@ -56,10 +56,10 @@ $(BUILD)/catalogs/%.dtb: hw/catalogs/%.dts FORCE | need-dtc
 assemble_catalogs = $(call prune,$(BUILD)/catalogs,$(BUILTIN_CATALOGS)) && \
 	$(1) -Wa,-I$(BUILD)/catalogs -c $< -o $@
 
-$(BUILD)/firmware/hw/imc-builtin.o: hw/imc-builtin.S $(BUILTIN_CATALOGS) FORCE | need-cross
+$(BUILD)/firmware/hw/imc/catalog/builtin.o: hw/imc/catalog/builtin.S $(BUILTIN_CATALOGS) FORCE | need-cross
 	$(call build,$(call assemble_catalogs,$(CROSS)gcc))
 
-$(BUILD)/%/hw/imc-builtin.o: hw/imc-builtin.S $(BUILTIN_CATALOGS) FORCE | need-host
+$(BUILD)/%/hw/imc/catalog/builtin.o: hw/imc/catalog/builtin.S $(BUILTIN_CATALOGS) FORCE | need-host
 	$(call build,$(call assemble_catalogs,$(CC)))
 
 $(foreach dir,core hw libfdt,$(BUILD)/host/$(dir)/%.o $(BUILD)/sanitized/$(dir)/%.o): \
@@ -72,6 +72,6 @@ LINTS += sparse
 .PHONY: sparse
 sparse: | need-lint need-cross
 	sparse -Wsparse-error -Wbitwise -Wno-decl --arch=ppc64 -mlittle-endian \
-		-D__powerpc64__ -D_CALL_ELF=2 -DTELEMARK_VERSION='""' \
+		-I. -D__powerpc64__ -D_CALL_ELF=2 -DTELEMARK_VERSION='""' \
 		-gcc-base-dir "$$($(CROSS)gcc -print-file-name=)" \
 		-isystem /usr/$(CROSS:%-=%)/include $(FIRMWARE_INCLUDES) $(FIRMWARE_C)

@@ -2,23 +2,23 @@
 /* Takes the IMC catalog through each layer of the flash, or falls back. */
 #include "catalog-load.h"
 
-#include "ffs.h"
 #include "generation.h"
-#include "imc-generation.h"
-#include "imcc.h"
+#include "hw/imc/generation.h"
+#include "lib/ffs.h"
+#include "lib/imcc.h"
 #include "log.h"
 
 /* The tree has them all; a flood would push everything else out of the log. */
 #define LOGGED_FAULT_LIMIT 8
 
-static bool parse(struct imc_catalog *catalog, const void *blob, size_t size,
+static bool parse(struct timc_catalog *catalog, const void *blob, size_t size,
 		  struct reason *why)
 {
 	struct reason cause;
 
-	if (!imc_catalog_parse(catalog, blob, size, &cause))
+	if (!timc_catalog_parse(catalog, blob, size, &cause))
 		return refuse(why, "device tree: %s", cause.text);
-	return imc_catalog_is_usable(catalog, why);
+	return timc_catalog_is_usable(catalog, why);
 }
 
 enum lookup catalog_load_flash(struct catalog_load *load,
@@ -53,7 +53,7 @@ enum lookup catalog_load_flash(struct catalog_load *load,
 	return LOOKUP_FOUND;
 }
 
-static void load_builtin(struct imc_catalog *catalog, uint32_t pvr)
+static void load_builtin(struct timc_catalog *catalog, uint32_t pvr)
 {
 	const void *blob = imc_generation_find(pvr)->builtin_catalog;
 	struct reason why;
@@ -64,7 +64,7 @@ static void load_builtin(struct imc_catalog *catalog, uint32_t pvr)
 	catalog->unit_count = 0;
 }
 
-static void log_units(const struct imc_catalog *catalog)
+static void log_units(const struct timc_catalog *catalog)
 {
 	unsigned int kept = 0, faulty = 0;
 

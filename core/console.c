@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The OS's console: terminal 0, unbuffered and polled. */
-#include "byte-order.h"
 #include "deadline.h"
+#include "lib/byte-order.h"
 #include "lpc.h"
 #include "memory-map.h"
 #include "opal.h"

@@ -192,7 +192,7 @@ unlisted:
 /*
  * The big-endian words below hold the low byte of their own address. At some
  * addresses a little-endian disassembly shows a floating-point instruction
- * there, which test/guarantees would report. This alignment avoids them.
+ * there, which test/boot/image would report. This alignment avoids them.
  */
 	.balign	256
 	.globl	opal_entry

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "compiler.h"
+#include "lib/compiler.h"
 
 static const struct generation generations[] = {
 	{

@@ -2,7 +2,7 @@
 /* Spin locks that their holder may take again. */
 #include "lock.h"
 
-#include "compiler.h"
+#include "lib/compiler.h"
 #include "processor.h"
 
 static bool try_lock(struct lock *lock, unsigned int me)

@@ -6,12 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bits.h"
-#include "byte-order.h"
 #include "deadline.h"
+#include "lib/bits.h"
+#include "lib/byte-order.h"
+#include "lib/reason.h"
 #include "lock.h"
 #include "lpc.h"
-#include "reason.h"
 
 #define RING_SIZE	 (64 * KIB)
 #define LINE_LIMIT	 320

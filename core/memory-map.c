@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-#include "bits.h"
 #include "layout.h"
+#include "lib/bits.h"
 #include "processor.h"
 
 /* No POWER processor addresses more, and below it sums cannot wrap. */

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "compiler.h"
+#include "lib/compiler.h"
 
 /* The linker gathers every OPAL_CALL() between these. */
 extern const struct opal_call __start_opal_calls[], __stop_opal_calls[];

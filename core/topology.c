@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The machine's chips, threads and RAM, as the boot tree lists them. */
-#include "byte-order.h"
 #include "entry.h"
+#include "lib/byte-order.h"
+#include "lib/tree.h"
 #include "log.h"
 #include "memory-map.h"
-#include "tree.h"
 
 /* An entry without a generation, or without a chip, is absent. */
 static struct chip chips[CHIP_LIMIT];

@@ -3,9 +3,9 @@
  * The flash, which belongs to the BMC. On request it maps a window of it into
  * LPC firmware space. We ask for read windows only, and only during boot.
  */
-#include "byte-order.h"
-#include "flash.h"
 #include "ipmi.h"
+#include "lib/byte-order.h"
+#include "lib/partition.h"
 #include "lpc.h"
 
 #define NETFN_OEM   0x3a

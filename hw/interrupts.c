@@ -4,10 +4,10 @@
  * its IPIs as doorbells, takes its ticks from the decrementer and polls the
  * console, so nothing is ever pending here.
  */
-#include "byte-order.h"
-#include "chip.h"
+#include "lib/byte-order.h"
 #include "memory-map.h"
 #include "opal.h"
+#include "topology.h"
 
 #define NOTHING_PENDING 0
 

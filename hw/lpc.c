@@ -2,7 +2,7 @@
 /* The LPC bus, whose address spaces POWER9 and later chips map into memory. */
 #include "lpc.h"
 
-#include "byte-order.h"
+#include "lib/byte-order.h"
 #include "processor.h"
 
 #define IO_SPACE       0xd0010000ul

@@ -2,7 +2,7 @@
 /* processor.h, in POWER instructions. Link-time optimisation inlines them. */
 #include "processor.h"
 
-#include "bits.h"
+#include "lib/bits.h"
 #include "registers.h"
 
 #define HID0_LITTLE_ENDIAN_INTERRUPTS IBM_BIT(4)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "imc-nest.h"
+#include "hw/imc/nest.h"
 #include "ipmi.h"
 #include "log.h"
 #include "lpc.h"

@@ -3,9 +3,9 @@
  * An MC146818 clock on the LPC bus. It and OPAL both use BCD: a date is
  * 0xCCYYMMDD, and a time is 0xHHMMSS in the top three of eight bytes.
  */
-#include "byte-order.h"
-#include "compiler.h"
 #include "deadline.h"
+#include "lib/byte-order.h"
+#include "lib/compiler.h"
 #include "lock.h"
 #include "lpc.h"
 #include "memory-map.h"

@@ -6,9 +6,9 @@
  */
 #include "xscom.h"
 
-#include "bits.h"
-#include "byte-order.h"
 #include "deadline.h"
+#include "lib/bits.h"
+#include "lib/byte-order.h"
 #include "lock.h"
 #include "memory-map.h"
 #include "opal.h"

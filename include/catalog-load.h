@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Getting this machine's IMC catalog: from the flash, or else the built-in one.
  */
-#ifndef CATALOG_LOAD_H
-#define CATALOG_LOAD_H
+#pragma once
 
-#include "imc-catalog.h"
-#include "xz.h"
+#include "hw/imc/catalog/catalog.h"
+#include "lib/xz.h"
 
 /* Large, and needs no clearing. */
 struct catalog_load {
-	struct imc_catalog catalog;
+	struct timc_catalog catalog;
 	struct imc_origin origin;
 	_Alignas(16) uint8_t blob[IMC_CATALOG_SIZE_LIMIT];
 	_Alignas(16) uint8_t xz_memory[XZ_MEMORY_SIZE];
@@ -26,5 +25,3 @@ MUST_CHECK enum lookup catalog_load_flash(struct catalog_load *load,
  */
 void catalog_load(struct catalog_load *load, const struct flash *flash,
 		  uint32_t pvr);
-
-#endif

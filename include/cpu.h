@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Parking threads in the firmware, and starting them in the OS. */
-#ifndef CPU_H
-#define CPU_H
+#pragma once
 
 #include <stdnoreturn.h>
 
-#include "chip.h"
+#include "topology.h"
 
 /* Lays out a stack for each thread from @start, and returns their end. */
 uint64_t cpu_make_stacks(uint64_t start);
@@ -22,5 +21,3 @@ noreturn void cpu_boot_os(struct cpu *first, uint64_t address,
 
 /* Sleeps until the thread is started. */
 noreturn void cpu_park(struct cpu *cpu);
-
-#endif

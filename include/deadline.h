@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Time, and the one way to wait for a device. */
-#ifndef DEADLINE_H
-#define DEADLINE_H
+#pragma once
 
 #include "processor.h"
 
@@ -34,5 +33,3 @@ static inline void delay(uint64_t ticks)
 	while (timebase() - start < ticks)
 		processor_relax();
 }
-
-#endif

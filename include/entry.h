@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The contract between core/entry.S, the linker script and C. */
-#ifndef ENTRY_H
-#define ENTRY_H
+#pragma once
 
 #include <stdnoreturn.h>
 
-#include "chip.h"
+#include "topology.h"
 
 extern char image_start[], boot_stack_top[], opal_entry[], threads_released[];
 
@@ -22,5 +21,3 @@ noreturn void boot_exception(uint64_t vector, uint64_t srr0, uint64_t hsrr0);
 
 /* Jumps to a real address, with @argument in r3. */
 noreturn void enter_os(uint64_t argument, uint64_t address);
-
-#endif

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* What differs between processor generations, apart from IMC registers. */
-#ifndef GENERATION_H
-#define GENERATION_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,5 +22,3 @@ struct generation {
 
 /* NULL for a processor that we do not know. */
 const struct generation *generation_find(uint32_t pvr);
-
-#endif

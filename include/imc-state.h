@@ -4,10 +4,9 @@
  * /sys/firmware/opal/exports/imc_state. Fields may be added at the end of
  * either structure without a new version, so readers go by the sizes given.
  */
-#ifndef IMC_STATE_H
-#define IMC_STATE_H
+#pragma once
 
-#include "byte-order.h"
+#include "lib/byte-order.h"
 
 #define IMC_STATE_MAGIC	  0x494d4353 /* "IMCS" */
 #define IMC_STATE_VERSION 1
@@ -61,5 +60,3 @@ struct imc_core_state {
 
 _Static_assert(sizeof(struct imc_state_header) == 24, "a released layout");
 _Static_assert(sizeof(struct imc_core_state) == 88, "a released layout");
-
-#endif

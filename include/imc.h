@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* In-Memory Collection: what the rest of the firmware asks of it. */
-#ifndef IMC_H
-#define IMC_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,5 +24,3 @@ const void *imc_state(size_t *size);
 int64_t opal_imc_counters_init(uint64_t type, uint64_t address, uint64_t pir);
 int64_t opal_imc_counters_start(uint64_t type, uint64_t pir);
 int64_t opal_imc_counters_stop(uint64_t type, uint64_t pir);
-
-#endif

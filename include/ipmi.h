@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Requests to the BMC. */
-#ifndef IPMI_H
-#define IPMI_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include "reason.h"
+#include "lib/reason.h"
 
 #define IPMI_DATA_LIMIT 32
 
@@ -20,5 +19,3 @@ void ipmi_init(uint16_t port);
 /* Sends @data, and replaces it with the reply's. */
 MUST_CHECK bool ipmi_request(uint8_t netfn, uint8_t command,
 			     struct ipmi_data *data, struct reason *why);
-
-#endif

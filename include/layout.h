@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Where things lie in memory. Assembly and the linker script read this too. */
-#ifndef LAYOUT_H
-#define LAYOUT_H
+#pragma once
 
 /* The loader's choices. */
 #define PAYLOAD_BASE	 0x20000000
@@ -44,5 +43,3 @@
 #define CPU_STACK_FLOOR 8
 
 #define OPAL_TOKEN_LIMIT 192
-
-#endif

@@ -6,8 +6,7 @@
  *
  * Order: an IMC core, then XSCOM, then the log, then the UART.
  */
-#ifndef LOCK_H
-#define LOCK_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -19,5 +18,3 @@ struct lock {
 
 void lock(struct lock *lock);
 void unlock(struct lock *lock);
-
-#endif

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The firmware log. One call is one line; control characters become '?'. */
-#ifndef LOG_H
-#define LOG_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "compiler.h"
+#include "lib/compiler.h"
 
 /* Numbered as in syslog. */
 enum log_level {
@@ -26,5 +25,3 @@ void log_to_console(bool enabled);
 
 /* The address of the descriptor through which Linux reads the log. */
 uint64_t log_descriptor(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The LPC bus, and the devices on it. */
-#ifndef LPC_H
-#define LPC_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,5 +20,3 @@ size_t uart_read(char *bytes, size_t size);
 bool uart_has_input(void);
 
 void rtc_init(uint16_t port);
-
-#endif

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Which addresses are RAM, and which of those are the OS's to use. */
-#ifndef MEMORY_MAP_H
-#define MEMORY_MAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "reason.h"
+#include "lib/reason.h"
 
 #define RAM_RANGE_LIMIT	  32
 #define RESERVATION_LIMIT 24 /* our own */
@@ -65,5 +64,3 @@ void *os_buffer(uint64_t address, uint64_t size);
 MUST_CHECK bool memory_read(const void *tree, struct reason *why);
 /* Then learns what the same tree reserves. */
 MUST_CHECK bool memory_read_reservations(const void *tree, struct reason *why);
-
-#endif

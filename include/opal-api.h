@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The OPAL ABI: the numbers that the OS and the firmware agree on. */
-#ifndef OPAL_API_H
-#define OPAL_API_H
+#pragma once
 
 /* Results */
 #define OPAL_SUCCESS		0
@@ -68,5 +67,3 @@
 /* OPAL_CEC_REBOOT2 */
 #define OPAL_REBOOT_NORMAL   0
 #define OPAL_REBOOT_FULL_IPL 2
-
-#endif

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Declaring an OPAL call, beside its handler. */
-#ifndef OPAL_H
-#define OPAL_H
+#pragma once
 
 #include <stdint.h>
 
@@ -31,5 +30,3 @@ struct opal_call {
 extern opal_handler opal_handlers[OPAL_TOKEN_LIMIT];
 
 void opal_init(void);
-
-#endif

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The device tree that the OS receives. */
-#ifndef OS_TREE_H
-#define OS_TREE_H
+#pragma once
 
-#include "imc-catalog.h"
+#include "hw/imc/catalog/catalog.h"
 
 struct os_tree_facts {
 	const void *boot_tree; /* checked, and read by topology_read() */
-	struct imc_catalog *catalog; /* pruned */
+	struct timc_catalog *catalog; /* pruned */
 	const struct imc_origin *origin;
 	uint32_t boot_pir;
 	uint64_t opal_entry;
@@ -34,5 +33,3 @@ void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id);
 bool os_tree_is_withheld(const void *tree, int node);
 void os_tree_copy_children(struct tree_writer *out, const void *tree,
 			   int parent);
-
-#endif

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* What the machine around the processors provides. */
-#ifndef PLATFORM_H
-#define PLATFORM_H
+#pragma once
 
 #include <stdint.h>
 #include <stdnoreturn.h>
 
-#include "compiler.h"
+#include "lib/compiler.h"
 
 /* Brings up the console and the BMC. It needs no tree, so errors can be told.
  */
@@ -21,5 +20,3 @@ int64_t platform_reboot(void);
 
 /* Logs one line, to the console too, and powers the machine off. */
 PRINTF_LIKE(1) noreturn void fatal(const char *format, ...);
-
-#endif

@@ -3,8 +3,7 @@
  * All that C code needs from the processor. hw/processor.c implements it with
  * POWER instructions; host tests link an emulation in its place.
  */
-#ifndef PROCESSOR_H
-#define PROCESSOR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -38,5 +37,3 @@ void doorbell_ring(uint32_t pir);
 /* Gives this thread's control registers the values that an OS starts with. */
 void processor_prepare_for_os(void);
 void processor_set_interrupt_order(bool little_endian);
-
-#endif

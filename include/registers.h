@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Numbers from the Power ISA, for C and assembly alike. */
-#ifndef REGISTERS_H
-#define REGISTERS_H
+#pragma once
 
 #define SPR_DSCR  17
 #define SPR_DEC	  22
@@ -38,5 +37,3 @@
 #define DECREMENTER_BITS 56
 
 #define DOORBELL_SERVER (5 << 27)
-
-#endif

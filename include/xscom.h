@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* Access to a chip's SCOM registers. Results are OPAL results. */
-#ifndef XSCOM_H
-#define XSCOM_H
+#pragma once
 
-#include "chip.h"
-#include "compiler.h"
+#include "lib/compiler.h"
+#include "topology.h"
 
 /* Register numbers stay below this: the window is 16 GiB long. */
 #define XSCOM_REGISTER_LIMIT 0x80000000ul
@@ -19,5 +18,3 @@ const char *xscom_error_name(int64_t result);
 
 int64_t opal_xscom_read(uint64_t chip_id, uint64_t reg, uint64_t address);
 int64_t opal_xscom_write(uint64_t chip_id, uint64_t reg, uint64_t value);
-
-#endif

@@ -7,10 +7,10 @@
  * takes it quadratic time, and it lets through trees whose root is not at
  * offset 0 or whose properties follow a subnode. So we walk the tags first.
  */
-#include "tree.h"
+#include "lib/tree.h"
 
-#include "bits.h"
-#include "byte-order.h"
+#include "lib/bits.h"
+#include "lib/byte-order.h"
 
 #define TREE_VERSION 17
 

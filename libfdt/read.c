@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Reading properties from a checked tree. */
-#include "tree.h"
+#include "lib/tree.h"
 
-#include "byte-order.h"
+#include "lib/byte-order.h"
 
 bool tree_get_u32(const void *tree, int node, const char *name, uint32_t *value)
 {

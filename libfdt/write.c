@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Writing a tree front to back, with one error check at the end. */
-#include "tree.h"
+#include "lib/tree.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "byte-order.h"
+#include "lib/byte-order.h"
 
 #define FIRST_ROOM 256
 

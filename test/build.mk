@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# Running the tests. This file is read last: each test/*/build.mk has added its
+# Running the tests. This file is read last: each build.mk under test/ has added its
 # tests to UNIT_TESTS, TESTS or MATRIX_TESTS, and what they use to TEST_NEEDS.
 
 # A test may have arguments after commas.

@@ -3,6 +3,8 @@
 # $(BUILD)/guest is laid over every guest's root. A part adds a program or a
 # script to the guest's /bin by naming its file in GUEST_PROGRAMS.
 
+include external/guest/workload/build.mk
+
 GUEST := $(BUILD)/guest
 GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
 	$(sort $(shell find external/guest/root -type f)))

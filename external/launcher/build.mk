@@ -13,10 +13,9 @@ $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c))
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
 	$(copy)
 
-# What "telemark selftest" runs. It shares the scenarios with the tests.
-SELFTEST_HOST := external/selftest/run test/lib/tap.sh test/linux/relay.sh
-SELFTEST_GUEST := external/selftest/check-kernel \
-	$(filter-out %/check-platform,$(wildcard test/linux/guest/*))
+# What "telemark selftest" runs. The tests use its scenarios too.
+SELFTEST_HOST := external/selftest/run external/selftest/tap.sh external/selftest/relay.sh
+SELFTEST_GUEST := $(wildcard external/selftest/guest/*)
 SELFTEST_FILES :=
 
 define selftest_file

@@ -6,15 +6,15 @@ BENCH_NEEDS += $(RUN_NEEDS) $(BUILD)/bench/meter.so $(BUILD)/bench/make-catalog 
 	$(BUILD)/client/repeat-little.elf $(BUILD)/bench/rdma-pingpong need-bench
 
 $(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidden \
-	-Iinclude -Iexternal/engine/qemu -Itest/unit $(RDMA_CFLAGS) $(GLIB_CFLAGS)
-$(BUILD)/host/test/unit/catalog-builder.o: PART_CFLAGS += -Iinclude
+	-Iinclude -Iexternal/engine/qemu -Itest/support $(RDMA_CFLAGS) $(GLIB_CFLAGS)
+$(BUILD)/host/test/support/catalog-builder.o: PART_CFLAGS += -Iinclude
 
 $(BUILD)/bench/meter.so: $(addprefix $(BUILD)/host/,test/bench/meter.o \
 		$(addprefix external/engine/qemu/,compat.o guest.o release.o)) FORCE
 	$(call link,$(CC) $(LDFLAGS) -shared $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.o \
-		test/unit/catalog-builder.o libfdt/write.o core/reason.o) FORCE
+		test/support/catalog-builder.o libfdt/write.o core/lib/reason.o) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY) FORCE

@@ -8,20 +8,20 @@ FUZZ_NAMES := $(patsubst test/fuzz/fuzz-%.c,%,$(wildcard test/fuzz/fuzz-*.c))
 
 FUZZ_PACKING := $(FLASH_SOURCES) $(CATALOG_PACK_SOURCES)
 FUZZ_IMC := $(IMC_SOURCES) $(filter-out %/fake-bmc.c,$(EMULATION_SOURCES))
-FUZZ_GRAFT := $(FUZZ_IMC) test/fuzz/published.c test/unit/catalog-builder.c
+FUZZ_GRAFT := $(FUZZ_IMC) test/fuzz/published.c test/support/catalog-builder.c
 
 FUZZ_SOURCES_ffs := $(FUZZ_PACKING)
 FUZZ_SOURCES_ecc := $(FUZZ_PACKING)
 FUZZ_SOURCES_container := $(FUZZ_PACKING) $(FUZZ_GRAFT) core/catalog-load.c
 FUZZ_SOURCES_catalog := $(FUZZ_GRAFT) test/fuzz/tree-mutator.c
 FUZZ_SOURCES_tree := $(filter-out %/fake-machine.c,$(FUZZ_GRAFT)) \
-	test/fuzz/tree-mutator.c core/topology.c $(wildcard core/os-tree*.c)
-FUZZ_SOURCES_elf := core/elf.c
+	test/fuzz/tree-mutator.c core/topology.c $(wildcard core/os-tree/*.c)
+FUZZ_SOURCES_elf := core/lib/elf.c
 FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \
 	core/console.c core/power.c hw/interrupts.c hw/rtc.c
-FUZZ_SOURCES_rdma := $(RDMA_CORE_SOURCES) test/rdma-unit/network.c
+FUZZ_SOURCES_rdma := $(RDMA_CORE_SOURCES) test/tools/rdma/unit/network.c
 
-FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/unit -Iexternal/imc-catalog \
+FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/support -Iexternal/imc-catalog \
 	$(RDMA_CFLAGS) $(GLIB_CFLAGS)
 tidy/test/fuzz/%: PART_CFLAGS += $(FUZZ_CFLAGS)
 
@@ -33,11 +33,11 @@ $(BUILD)/fuzzing/%.o: %.c FORCE | need-host need-fuzz
 	$(call build,clang $(HOST_CFLAGS) $(FUZZ_CFLAGS) $(PART_CFLAGS) $(SANITIZE) -O1 -MMD -MP -c $< -o $@)
 
 fuzz_objects = $(patsubst %.c,$(BUILD)/fuzzing/%.o,$(sort test/fuzz/fuzz-$(1).c \
-	test/fuzz/fuzz.c test/emulation/checkstop.c core/reason.c $(FUZZ_SOURCES_$(1))))
+	test/fuzz/fuzz.c test/support/emulation/checkstop.c core/lib/reason.c $(FUZZ_SOURCES_$(1))))
 $(foreach name,$(FUZZ_NAMES),$(eval \
 	$(BUILD)/fuzz/$(name)/target: $(call fuzz_objects,$(name))))
 
-$(BUILD)/fuzz/%/target: $(BUILD)/fuzzing/hw/imc-builtin.o FORCE
+$(BUILD)/fuzz/%/target: $(BUILD)/fuzzing/hw/imc/catalog/builtin.o FORCE
 	$(call link,clang $(SANITIZE) -fsanitize=fuzzer $(inputs) $(GLIB_LIBS) -lfdt -llzma -o $@)
 
 $(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target FORCE

@@ -25,7 +25,7 @@ static uint32_t build_machine(struct input settings)
 }
 
 /* Nest units need a microcode that was running or paused. */
-static void require_live_chips(const struct imc_catalog *catalog)
+static void require_live_chips(const struct timc_catalog *catalog)
 {
 	bool any_live = false;
 
@@ -45,12 +45,12 @@ static void require_live_chips(const struct imc_catalog *catalog)
 
 void fuzz_one(struct input *input)
 {
-	static struct imc_catalog catalog;
+	static struct timc_catalog catalog;
 	struct input settings = take_settings(input);
 	void *blob = exact_copy(input->bytes, input->size);
 	struct reason why = { "" };
 
-	if (imc_catalog_parse(&catalog, blob, input->size, &why)) {
+	if (timc_catalog_parse(&catalog, blob, input->size, &why)) {
 		imc_catalog_prune(&catalog, build_machine(settings));
 		require_live_chips(&catalog);
 		require_safe_graft(&catalog,

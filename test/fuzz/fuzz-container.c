@@ -6,10 +6,10 @@
  */
 #include "catalog-load.h"
 #include "fake-machine.h"
-#include "ffs.h"
 #include "fuzz.h"
 #include "imc.h"
-#include "imcc.h"
+#include "lib/ffs.h"
+#include "lib/imcc.h"
 #include "pack.h"
 #include "published.h"
 

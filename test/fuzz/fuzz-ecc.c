@@ -3,8 +3,8 @@
  * ECC, through partition_read(). Input: a range to read, the bits to flip, and
  * the content. No word gets more than two flips, so each outcome is known.
  */
-#include "ecc.h"
 #include "fuzz.h"
+#include "lib/ecc.h"
 #include "pack.h"
 
 #define FLIPS	   4

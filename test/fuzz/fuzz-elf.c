@@ -2,8 +2,8 @@
 /* The payload's ELF headers. Input: the file. */
 #include <elf.h>
 
-#include "elf-payload.h"
 #include "fuzz.h"
+#include "lib/elf.h"
 
 #define LINKED_AT 0xc000000000000000ul
 

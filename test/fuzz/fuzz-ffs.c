@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The FFS table. Input: a byte that says whether to mend checksums, a flash. */
-#include "ffs.h"
 #include "fuzz.h"
-#include "imcc.h"
+#include "lib/ffs.h"
+#include "lib/imcc.h"
 #include "pack.h"
 
 /* The format's numbers, stated afresh. */

@@ -3,7 +3,7 @@
  * The RDMA packet parser, and two live endpoints that get forged packets among
  * their own traffic.
  */
-#include "../rdma-unit/network.h"
+#include "../tools/rdma/unit/network.h"
 #include "fuzz.h"
 
 #define REGION	    4096

@@ -123,7 +123,7 @@ static unsigned int count_units(const void *tree)
 
 static void write_os_tree(const void *boot_tree, uint32_t pvr, size_t room)
 {
-	static struct imc_catalog catalog;
+	static struct timc_catalog catalog;
 	static const void *blob;
 	struct os_tree_facts facts = {
 		.boot_tree = boot_tree,
@@ -138,7 +138,7 @@ static void write_os_tree(const void *boot_tree, uint32_t pvr, size_t room)
 	if (!blob)
 		blob = sample_catalog();
 	REQUIRE(imc_init(pvr));
-	REQUIRE(imc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &why));
+	REQUIRE(timc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &why));
 	imc_catalog_prune(&catalog, pvr);
 
 	if (os_tree_write(tree, room ? room : sizeof(ample), &facts, &why)) {

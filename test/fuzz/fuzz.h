@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* What every fuzz target provides, and what it may use. */
-#ifndef FUZZ_H
-#define FUZZ_H
+#pragma once
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "bits.h"
-#include "byte-order.h"
 #include "checkstop.h"
-#include "flash.h"
+#include "lib/bits.h"
+#include "lib/byte-order.h"
+#include "lib/partition.h"
 
 /* The bytes of an input that are not used yet. */
 struct input {
@@ -42,5 +41,3 @@ void require_reason(const struct reason *why);
 /* Saves the two parts as one input. */
 void save_seed(const void *head, size_t head_size, const void *body,
 	       size_t body_size);
-
-#endif

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The UART, the clock and the power switch, for OPAL calls to reach. */
-#ifndef OPAL_DEVICES_H
-#define OPAL_DEVICES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,5 +14,3 @@ struct devices {
 };
 
 extern struct devices devices;
-
-#endif

@@ -182,7 +182,7 @@ static unsigned int count_explained(const void *tree)
 	return count;
 }
 
-void require_safe_graft(struct imc_catalog *catalog,
+void require_safe_graft(struct timc_catalog *catalog,
 			const struct imc_origin *origin)
 {
 	static uint64_t tree[4 * MIB / 8];

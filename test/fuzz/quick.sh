@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # Each fuzz target on its seeds, and a fixed number of mutations of them.
-. test/lib/tap.sh
+. external/selftest/tap.sh
 
 # survives FOLDER RUNS
 survives() {

@@ -5,7 +5,7 @@
  */
 #include "tree-mutator.h"
 
-#include "tree.h"
+#include "lib/tree.h"
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room,

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* A mutator for inputs that are a few settings, then a device tree. */
-#ifndef TREE_MUTATOR_H
-#define TREE_MUTATOR_H
+#pragma once
 
 #include "fuzz.h"
 
@@ -18,5 +17,3 @@ static inline struct input take_settings(struct input *input)
 	input->size -= settings.size;
 	return settings;
 }
-
-#endif

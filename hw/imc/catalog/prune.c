@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* Drops the units of a catalog that this machine cannot feed. */
+#include "catalog.h"
+
+#include "../generation.h"
+#include "../nest.h"
+
+/* NULL for a unit that the vector says nothing about, such as pau. */
+static const struct imc_nest_rule *
+rule_for(const struct imc_generation *generation, const struct imc_unit *unit)
+{
+	for (const struct imc_nest_rule *rule = generation->nest_rules;
+	     rule->unit; rule++)
+		if (*rule->unit == *unit->node &&
+		    imc_unit_is_named(unit, rule->unit))
+			return rule;
+	return NULL;
+}
+
+static bool is_available(const struct imc_nest_rule *rule, uint64_t vector)
+{
+	vector &= rule->mask;
+	return rule->value ? vector == rule->value : vector != 0;
+}
+
+/* A unit stays if any live chip has it; on the others it reads 0. */
+static void prune_nest_unit(struct imc_unit *unit,
+			    const struct imc_nest_rule *rule)
+{
+	bool any_live = false;
+
+	for_each_chip(chip) {
+		const struct imc_nest *nest = imc_nest_at_boot(chip);
+
+		if (nest->live && (!rule || is_available(rule, nest->vector)))
+			return;
+		any_live |= nest->live;
+	}
+
+	if (!any_live)
+		imc_unit_drop(unit, IMC_DROPPED_NO_MICROCODE,
+			      "no chip has live nest microcode");
+	else if (!rule->mask)
+		imc_unit_drop(unit, IMC_DROPPED_DEBUG_ONLY,
+			      "the microcode feeds it in debug modes only");
+	else
+		imc_unit_drop(unit, IMC_DROPPED_UNAVAILABLE,
+			      "no chip's availability vector has it");
+}
+
+void imc_catalog_prune(struct timc_catalog *catalog, uint32_t pvr)
+{
+	const struct imc_generation *generation = imc_generation_find(pvr);
+
+	for (unsigned int i = 0; i < catalog->unit_count; i++) {
+		struct imc_unit *unit = &catalog->units[i];
+
+		if (unit->type == IMC_UNIT_NEST)
+			prune_nest_unit(unit, rule_for(generation, unit));
+		else if (unit->type == IMC_UNIT_TRACE &&
+			 !generation->has_trace(pvr))
+			imc_unit_drop(
+				unit, IMC_DROPPED_NO_TRACE,
+				"a processor with PVR 0x%08x has no trace mode",
+				pvr);
+	}
+}

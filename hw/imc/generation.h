@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Everything in which IMC differs between processor generations. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define IMC_CORE_LIMIT 32 /* per chip, in any generation */
+#define CORES_PER_QUAD 4
+
+/* A register that every core has. */
+struct imc_register {
+	uint32_t first_quad[CORES_PER_QUAD];
+	uint32_t quad_stride;
+};
+
+/*
+ * When a nest unit is there: with a @value, if the availability vector holds
+ * it under @mask; without, if any bit of @mask is set. A unit with no @mask is
+ * fed in the microcode's debug modes only.
+ */
+struct imc_nest_rule {
+	const char *unit;
+	uint64_t mask;
+	uint64_t value;
+};
+
+struct imc_generation {
+	unsigned int cores;
+	struct imc_register htm_mode;
+	struct imc_register event_mask;
+	uint64_t trace_setting;
+	bool (*has_trace)(uint32_t pvr);
+	const struct imc_nest_rule *nest_rules; /* ends with a NULL unit */
+	const void *builtin_catalog;
+};
+
+/* NULL for a processor that we have no IMC data for. */
+const struct imc_generation *imc_generation_find(uint32_t pvr);
+
+static inline uint32_t imc_register_of(const struct imc_register *reg,
+				       unsigned int core)
+{
+	return reg->first_quad[core % CORES_PER_QUAD] +
+	       core / CORES_PER_QUAD * reg->quad_stride;
+}

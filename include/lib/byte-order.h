@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Big-endian values, as types that sparse keeps apart from native ones. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CHECKER__
+#define BITWISE __attribute__((bitwise))
+#define FORCE	__attribute__((force))
+#else
+#define BITWISE
+#define FORCE
+#endif
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "conversions swap");
+
+typedef uint32_t BITWISE be32;
+typedef uint64_t BITWISE be64;
+
+static inline be32 to_be32(uint32_t value)
+{
+	return (FORCE be32)__builtin_bswap32(value);
+}
+
+static inline be64 to_be64(uint64_t value)
+{
+	return (FORCE be64)__builtin_bswap64(value);
+}
+
+static inline uint32_t from_be32(be32 value)
+{
+	return __builtin_bswap32((FORCE uint32_t)value);
+}
+
+static inline uint64_t from_be64(be64 value)
+{
+	return __builtin_bswap64((FORCE uint64_t)value);
+}
+
+static inline void be64_increment(be64 *counter)
+{
+	*counter = to_be64(from_be64(*counter) + 1);
+}
+
+/* These take any alignment, and widths of 1 to 8 bytes. */
+static inline uint64_t load_be(const void *from, size_t width)
+{
+	uint64_t value = 0;
+
+	__builtin_memcpy(&value, from, width);
+	return __builtin_bswap64(value) >> (64 - 8 * width);
+}
+
+static inline uint64_t load_le(const void *from, size_t width)
+{
+	uint64_t value = 0;
+
+	__builtin_memcpy(&value, from, width);
+	return value;
+}
+
+static inline void store_be(void *to, size_t width, uint64_t value)
+{
+	value = __builtin_bswap64(value << (64 - 8 * width));
+	__builtin_memcpy(to, &value, width);
+}
+
+static inline void store_le(void *to, size_t width, uint64_t value)
+{
+	__builtin_memcpy(to, &value, width);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Why input was refused, in words fit for a log line. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "compiler.h"
+
+struct reason {
+	char text[160];
+};
+
+/* Records the reason, cut to fit and with unprintable bytes as '?'. */
+PRINTF_LIKE(2) void reason_set(struct reason *why, const char *format, ...);
+
+/* For "return refuse(why, ...)" in a function that answers yes or no. */
+#define refuse(why, ...) (reason_set(why, __VA_ARGS__), false)
+
+void make_printable(char *text);

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Linux on the real image. A test is boot.sh and its settings.
+
+# POWER9 and POWER10 meet each older QEMU and kernel, SMT4 or big cores, and two
+# chips. Power11 runs on the newest of both.
+LINUX_SAMPLE := \
+	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
+	machine=powernv10,qemu=10.0,kernel=6.1,chips=2,kexec \
+	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
+	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
+	machine=powernv11,qemu=latest,kernel=latest,chips=2,kexec \
+	machine=powernv9,qemu=7.2,kernel=6.12-64k,reboot \
+	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
+
+LINUX_SHAPES := \
+	$(foreach qemu,qemu=7.2 qemu=10.0, \
+		$(foreach kernel,6.1 6.12 6.12-64k,$(qemu),kernel=$(kernel),chips=2,kexec,reboot) \
+		$(foreach chips,4 8 16,$(qemu),cores=1,chips=$(chips)) \
+		$(qemu),chips=2,ramless) \
+	$(foreach kernel,6.1 6.12 6.12-64k, \
+		$(foreach threads,4 8,kernel=$(kernel),threads=$(threads),kexec)) \
+	threads=2,reboot cores=1,chips=2,threads=8
+
+LINUX_MATRIX := \
+	$(foreach qemu,7.2 10.0,machine=powernv9,qemu=$(qemu),cores=24 \
+		machine=powernv10,qemu=$(qemu),cores=32) \
+	$(foreach shape,$(LINUX_SHAPES),machine=powernv9,$(shape) machine=powernv10,$(shape)) \
+	$(foreach machine,powernv9 powernv10 powernv11, \
+		machine=$(machine),qemu=latest,kernel=latest,chips=2,selftest \
+		machine=$(machine),qemu=latest,kernel=6.12,threads=8,kexec,reboot) \
+	machine=powernv9,qemu=10.0,kernel=latest,chips=2,kexec
+
+TESTS += $(foreach settings,$(LINUX_SAMPLE),test/boot/linux/boot.sh,$(settings))
+MATRIX_TESTS += $(foreach settings,$(LINUX_MATRIX),test/boot/linux/boot.sh,$(settings))
+TEST_NEEDS += $(RUN_NEEDS) need-components
+
+# Ahead of the tests, so that no download counts against a time limit.
+.PHONY: need-components
+need-components: | need-run
+	for component in qemu-7.2 qemu-10.0 qemu-latest guest prometheus \
+		kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest; do \
+		$(FETCH) $$component >/dev/null || exit; \
+	done

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Long runs of Linux on the real image.
+
+SOAK_SECONDS ?= 600
+SOAK_MACHINE = $(or $(MACHINE),powernv9)
+SOAK_TESTS = test/boot/soak/hotplug.sh,$(SOAK_MACHINE),$(SOAK_SECONDS) \
+	test/boot/soak/kexec.sh,$(SOAK_MACHINE),20 test/boot/soak/kdump.sh,$(SOAK_MACHINE)
+
+TESTS += test/boot/soak/kdump.sh,powernv10
+MATRIX_TESTS += test/boot/soak/kdump.sh,powernv9
+TEST_NEEDS += $(RUN_NEEDS)
+
+.PHONY: soak
+soak: export TEST_JOBS ?= 1
+soak: export TEST_TIMEOUT ?= $(shell expr 2 \* '$(SOAK_SECONDS)' + 3600 2>/dev/null || echo 3600)
+soak: $(RUN_NEEDS) ## Run perf against hotplug for SOAK_SECONDS, 20 kexecs and a kdump
+	$(call run_tests,$(SOAK_TESTS))

@@ -1,6 +1,0 @@
-# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-#
-# Tests of installing and packaging.
-
-TESTS += test/package/install.sh
-TEST_NEEDS += $(RUN_NEEDS) need-deb

@@ -1,9 +1,0 @@
-# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-#
-# Tests of imc-rdma on real sockets, each in network namespaces of its own.
-
-TESTS += $(addprefix test/rdma/,commands.sh link.sh bulk.sh)
-TEST_NEEDS += $(RDMA_TOOL) $(BUILD)/rdma-ticker
-
-$(BUILD)/rdma-ticker: $(BUILD)/host/test/rdma/ticker.o FORCE
-	$(call link,$(CC) $(inputs) -o $@)

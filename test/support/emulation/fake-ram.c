@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* Each range of RAM is a host mapping, with a guard after it. */
+#include "fake-ram.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "checkstop.h"
+#include "lib/bits.h"
+#include "lib/byte-order.h"
+
+#define GUARD_SIZE (64 * KIB)
+
+static struct range {
+	uint64_t start;
+	uint64_t size;
+	char *bytes;
+} ranges[64];
+static size_t range_count;
+static atomic_ulong pointers_taken;
+
+void fake_ram_reset(void)
+{
+	for (size_t i = 0; i < range_count; i++)
+		munmap(ranges[i].bytes, ranges[i].size + GUARD_SIZE);
+	range_count = 0;
+	pointers_taken = 0;
+}
+
+void fake_ram_add(uint64_t start, uint64_t size)
+{
+	char *bytes = mmap(NULL, size + GUARD_SIZE, PROT_NONE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (range_count == ARRAY_SIZE(ranges) || bytes == MAP_FAILED ||
+	    mprotect(bytes, size, PROT_READ | PROT_WRITE))
+		checkstop("the host has no room for RAM at 0x%lx", start);
+	ranges[range_count++] = (struct range){ start, size, bytes };
+}
+
+static void *locate(uint64_t address)
+{
+	for (size_t i = 0; i < range_count; i++)
+		if (address - ranges[i].start < ranges[i].size)
+			return ranges[i].bytes + (address - ranges[i].start);
+	checkstop("0x%lx is not RAM", address);
+}
+
+void *real_pointer(uint64_t address)
+{
+	atomic_fetch_add_explicit(&pointers_taken, 1, memory_order_relaxed);
+	return locate(address);
+}
+
+unsigned long fake_ram_pointers_taken(void)
+{
+	return pointers_taken;
+}
+
+uint64_t fake_ram_load(uint64_t address)
+{
+	return load_be(locate(address), sizeof(be64));
+}
+
+void fake_ram_store(uint64_t address, uint64_t value)
+{
+	store_be(locate(address), sizeof(be64), value);
+}

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The engine model's logic on the host, where each test-*.c is a program, and
+# the plugin in QEMU.
+
+ENGINE_UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/tools/engine/test-*.c))
+UNIT_TESTS += $(ENGINE_UNIT_PROGRAMS)
+
+$(BUILD)/sanitized/test/tools/engine/%.o tidy/test/tools/engine/%: \
+	PART_CFLAGS += -Iinclude -Itest/support -Iexternal/engine
+
+$(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
+		$(patsubst %.c,$(BUILD)/sanitized/%.o, \
+			test/tools/engine/rig.c test/support/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka $(GLIB_LIBS) -pthread -o $@)
+
+$(BUILD)/host/test/tools/engine/mock-qemu.o tidy/test/tools/engine/mock-qemu.c: PART_CFLAGS += $(GLIB_CFLAGS)
+
+$(BUILD)/test/mock-qemu: $(BUILD)/host/test/tools/engine/mock-qemu.o FORCE
+	$(call link,$(CC) $(LDFLAGS) -rdynamic $(inputs) $(GLIB_LIBS) -lfdt -o $@)
+
+TESTS += test/tools/engine/plugin.sh test/tools/engine/qemu-versions.sh
+TEST_NEEDS += $(BUILD)/test/mock-qemu $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf

@@ -1,0 +1,13 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# imc explains a kdump kernel, in which Linux registers no IMC PMU.
+set -u
+# shellcheck source=test/tools/imc/records.sh
+. test/tools/imc/records.sh
+
+boot "kexec-then --crash 'record-imc status formats'" --kexec
+check 'status blames kdump for every PMU' holds status.json \
+	'(.pmus | length > 0) and missing("kdump")[0].units == [.pmus[].name]'
+check 'stat points to status' fails stat 1 'imc status'
+finish

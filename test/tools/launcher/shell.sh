@@ -1,0 +1,34 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# --shell, driven through a terminal.
+# shellcheck disable=SC2016 # other shells expand these
+. test/support/helpers.sh
+
+shows() {
+	eventually grep -aqs -- "$1" "$work/screen"
+}
+
+# The answers are sums, so that the echo of what was typed cannot match.
+type_session() {
+	shows 'telemark:/tmp#' || return
+	printf '%s\r' 'sh -c "echo sleeping $((1 + 1)); exec sleep 1000"'
+	shows 'sleeping 2' || return
+	printf '\003'
+	eventually awk '/telemark:\/tmp#/ { n++ } END { exit n < 2 }' "$work/screen" || return
+	printf '%s\r' 'echo "status $?"; perf --version; exit'
+	shows 'launcher ended'
+}
+
+type_session | SHELL=/bin/sh LAUNCHER=$telemark script -qc '
+	before=$(stty -g)
+	"$LAUNCHER" --shell --timeout 300
+	status=$?
+	[ "$(stty -g)" != "$before" ] || echo terminal restored
+	echo "launcher ended $status"' /dev/null >"$work/screen"
+
+check "Ctrl-C interrupts the guest's job" grep -aq 'status 130' "$work/screen"
+check 'perf is there' grep -aq 'perf version' "$work/screen"
+check 'exit powers off' grep -aq 'launcher ended 0' "$work/screen"
+check 'the terminal is as it was' grep -aq 'terminal restored' "$work/screen"
+finish

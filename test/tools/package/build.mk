@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Tests of installing and packaging.
+
+TESTS += test/tools/package/install.sh
+TEST_NEEDS += $(RUN_NEEDS) need-deb

@@ -1,0 +1,124 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# "make install", "make uninstall", "make deb" and the man pages.
+set -u
+. test/support/helpers.sh
+
+destdir="$work/it's a stage"
+prefix='/opt/my tools'
+root=$destdir$prefix
+
+run_make() {
+	capture env -u MAKEFLAGS make BUILD="${BUILD:-build}" \
+		DESTDIR="$destdir" PREFIX="$prefix" "$@"
+}
+
+printed() {
+	[[ $status == 0 ]] || {
+		note <"$work/err"
+		return 1
+	}
+	grep -qE -- "$1" "$work/out"
+}
+
+contents() {
+	(cd "$root" && find . -mindepth 1 | sort | xargs)
+}
+
+# A program's help, and that of each command that its man page gives.
+all_help() {
+	local command
+	"$root/bin/$1" --help
+	sed -nE "s/^ +$1 ([a-z]+) .*/\1/p" "$work/page" | sort -u | while read -r command; do
+		"$root/bin/$1" "$command" --help 2>/dev/null
+	done
+}
+
+# names_flags: the rendered page has every flag of the help on standard input.
+names_flags() {
+	local flags flag absent=
+	flags=$(grep -oE -- '(^|[ [|])--?[a-zA-Z][a-z-]*' | tr -d ' [|' | sort -u)
+	for flag in $flags; do
+		grep -qE -- "(^|[^a-z-])$flag([^a-z-]|$)" "$work/page" || absent+=" $flag"
+	done
+	[[ $flags ]] && same "$absent" ''
+}
+
+renders() {
+	zcat "$1" | groff -man -ww -Tascii -P-cbou -rHY=0 >"$work/page" 2>"$work/warnings"
+	[[ -s $work/page ]] && same "$(<"$work/warnings")" ''
+}
+
+depends_on() {
+	local package
+	dpkg-deb --field "$deb" Depends | tr -d , >"$work/depends"
+	for package; do
+		same "$package: $(tr ' ' '\n' <"$work/depends" | grep -cxE "$package")" "$package: 1" ||
+			return
+	done
+}
+
+mkdir -p "$root"/{bin,share}
+touch "$root/bin/other"
+before=$(contents)
+
+run_make install PREFIX=relative
+check 'a relative PREFIX is refused' ended 2 'must be an absolute path'
+
+mask=$(umask)
+run_make install
+echo lib/telemark/obsolete >>"$root/lib/telemark/manifest"
+touch "$root/lib/telemark/obsolete"
+umask 077
+run_make install
+umask "$mask"
+check 'it installs where DESTDIR and PREFIX have spaces' ended 0 "Installed in $root"
+check "it removes an earlier version's files" test ! -e "$root/lib/telemark/obsolete"
+check 'all may read it, whatever the umask' \
+	same "$(find "$root"/{lib,share} ! -perm -444 -o -perm -100 ! -perm -111)" ''
+check "no file holds the checkout's path" \
+	same "$(LC_ALL=C grep -rlaP "(?<![\w./])\Q$PWD\E(?![\w-])" "$root")" ''
+
+capture env -C / "$root/bin/telemark" --catalog "$PWD/hw/catalogs/power9.dts"
+check 'the installed launcher packs a catalog and runs the demonstration' \
+	printed '^ +sort +[1-9][0-9,]+ +[1-9]'
+
+for page in "$root"/share/man/man*/*; do
+	check "${page##*/} renders without warnings" renders "$page"
+done
+for program in "$root"/lib/telemark/*; do
+	name=${program##*/}
+	[[ -L $root/bin/$name ]] || continue
+	capture "$root/bin/$name" --version
+	check "$name gives its version" printed "^$name .*[0-9]+\.[0-9]+"
+	renders "$root/share/man/man1/$name.1.gz"
+	check "the page of $name has every flag of its help" names_flags < <(all_help "$name")
+done
+renders "$root/share/man/man1/imc.1.gz"
+capture "$root/bin/telemark" --cmd 'imc --version && imc --help'
+check "the guest's imc gives its version" printed '^imc [0-9]+\.[0-9]+'
+check 'its page has every flag of its help' names_flags <"$work/out"
+
+mkdir "$work/path"
+ln -s "$(command -v realpath)" "$work/path"
+capture env PATH="$work/path" TELEMARK_CACHE="$work/cache" "$root/bin/telemark"
+check 'missing host packages are named' ended 125 'apt-get install apt dpkg util-linux'
+
+touch "${BUILD:-build}/telemark_0.0.0_$(dpkg --print-architecture).deb"
+run_make deb
+deb=$(<"$work/out")
+dpkg-deb --extract "$deb" "$work/deb"
+check 'the package holds the same files' \
+	same "$(diff -r --no-dereference -x manifest -x other "$root" "$work/deb/usr" 2>&1)" ''
+check "no other version's package is left beside it" same "$(echo "${deb%/*}"/telemark_*.deb)" "$deb"
+check "the package's files belong to root" same "$(dpkg-deb --contents "$deb" | cut -d ' ' -f 2 | sort -u)" root/root
+check 'it depends on what is linked, run and fetched with' \
+	depends_on 'libglib2.0-0(t64)?' libfdt1 liblzma5 device-tree-compiler cpio binutils \
+	apt debian-archive-keyring
+
+run_make uninstall
+check 'uninstalling leaves exactly what was there before' same "$(contents)" "$before"
+run_make uninstall
+check 'uninstalling again is harmless' ended 0 'Nothing to remove'
+finish

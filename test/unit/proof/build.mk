@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# Evidence on the host that the IMC code holds, and that its tests bite.
+
+PROOF := $(BUILD)/test/unit/proof
+proof_objects = $(BUILD)/$(1)/hw/imc/catalog/builtin.o $(patsubst %.c,$(BUILD)/$(1)/%.o, \
+	$(2) $(IMC_SOURCES) $(EMULATION_SOURCES))
+
+TESTS += $(foreach machine,power9 power10, \
+	$(PROOF)/all-states,$(machine) $(PROOF)/all-states,$(machine)-fused)
+TESTS += test/unit/proof/concurrency.sh
+TEST_NEEDS += $(PROOF)/concurrency
+
+tidy/test/unit/proof/%: PART_CFLAGS += $(EMULATION_CFLAGS) -Itest/support $(GLIB_CFLAGS)
+
+# Optimised across files: the exploration makes many millions of calls.
+$(BUILD)/explored/%.o: %.c FORCE | need-host
+	$(call build,$(CC) $(HOST_CFLAGS) $(EMULATION_CFLAGS) $(GLIB_CFLAGS) -flto -MMD -MP -c $< -o $@)
+
+$(PROOF)/all-states: $(call proof_objects,explored,$(addprefix test/unit/proof/, \
+		all-states.c call-classes.c imc-spec.c small-machine.c)) FORCE
+	$(call link,$(CC) -O3 -flto=auto $(inputs) $(GLIB_LIBS) -lfdt -pthread -o $@)
+
+$(BUILD)/threaded/%.o: %.c FORCE | need-host need-unit
+	$(call build,$(CC) $(HOST_CFLAGS) $(EMULATION_CFLAGS) -Itest/support -fsanitize=thread -O1 \
+		-MMD -MP -c $< -o $@)
+
+# At a fixed address, which leaves ASLR less to upset ThreadSanitizer with.
+$(PROOF)/concurrency: $(call proof_objects,threaded,test/unit/proof/concurrency.c \
+		test/support/unit.c test/support/imc-rig.c) FORCE
+	$(call link,$(CC) -fsanitize=thread -no-pie $(inputs) -lcmocka -lfdt -pthread -o $@)
+
+.PHONY: coverage mutants
+coverage: | need-host need-unit ## Check that the unit tests cover the IMC and XSCOM code
+	rm -f $(BUILD)/coverage/sanitized/hw/*.gcda
+	$(MAKE) BUILD=$(BUILD)/coverage SANITIZE= UNIT_LDFLAGS=--coverage \
+		COUNT_BRANCHES=1 ONLY=test/unit/ check-unit >&2
+	test/unit/proof/coverage $(BUILD)/coverage/sanitized $(wildcard hw/imc/*.c hw/imc/*/*.c) hw/xscom.c
+
+# Unoptimised, so that the branches counted are those of the source.
+ifdef COUNT_BRANCHES
+$(BUILD)/sanitized/hw/%.o: hw/%.c FORCE | need-host
+	$(call build,rm -f $(@:.o=.gcda) && \
+		$(CC) $(HOST_CFLAGS) $(PART_CFLAGS) -O0 --coverage -fprofile-update=atomic \
+		-MMD -MP -c $< -o $@)
+endif
+
+mutants: | need-host need-unit need-dtc ## Check that the unit tests catch each of a list of deliberate faults
+	test/unit/proof/mutate test/unit/proof/mutants
