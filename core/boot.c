@@ -23,12 +23,11 @@ static void learn_machine(const void *tree, uint32_t pvr)
 
 	if (!generation_find(pvr))
 		fatal("unknown processor: PVR 0x%08x", pvr);
-	if (!tree_check(tree, BOOT_TREE_MAX_SIZE, &why) ||
-	    !topology_read(tree, pvr, &why) || !memory_read(tree, &why))
+	if (!tree_check(tree, BOOT_TREE_MAX_SIZE, &why) || !topology_read(tree, pvr, &why) ||
+	    !memory_read(tree, &why))
 		fatal("device tree: %s", why.text);
 	if (!cpu_find(processor_id()))
-		fatal("device tree: the running thread, PIR 0x%x, is not listed",
-		      processor_id());
+		fatal("device tree: the running thread, PIR 0x%x, is not listed", processor_id());
 	if (!memory_is_os_ram(0, REQUIRED_RAM))
 		fatal("device tree: the first GiB is not all RAM");
 	if (!memory_read_reservations(tree, &why))
@@ -40,8 +39,7 @@ static uint64_t find_payload(void)
 	struct reason why;
 	uint64_t offset;
 
-	if (!elf_find_entry(real_pointer(PAYLOAD_BASE), PAYLOAD_MAX_SIZE,
-			    &offset, &why))
+	if (!elf_find_entry(real_pointer(PAYLOAD_BASE), PAYLOAD_MAX_SIZE, &offset, &why))
 		fatal("payload: %s", why.text);
 	return PAYLOAD_BASE + offset;
 }
@@ -53,14 +51,11 @@ static uint64_t keep_firmware_memory(void)
 	uint64_t size = ALIGN_UP(end, OS_PAGE_SIZE) - FIRMWARE_BASE;
 	struct reason why;
 
-	if (!memory_check_unreserved("the firmware", FIRMWARE_BASE, size,
-				     &why) ||
-	    !memory_check_unreserved("the firmware's working space",
-				     OS_TREE_BASE, SCRATCH_END - OS_TREE_BASE,
-				     &why))
+	if (!memory_check_unreserved("the firmware", FIRMWARE_BASE, size, &why) ||
+	    !memory_check_unreserved("the firmware's working space", OS_TREE_BASE,
+				     SCRATCH_END - OS_TREE_BASE, &why))
 		fatal("device tree: %s", why.text);
-	if (size > FIRMWARE_MAX_SIZE ||
-	    !memory_reserve("firmware", FIRMWARE_BASE, size))
+	if (size > FIRMWARE_MAX_SIZE || !memory_reserve("firmware", FIRMWARE_BASE, size))
 		fatal("no room for 0x%lx bytes of firmware", size);
 	return size;
 }
@@ -71,8 +66,7 @@ static void start_imc(uint32_t pvr, struct os_tree_facts *facts)
 	struct flash flash;
 	bool has_flash;
 
-	_Static_assert(SCRATCH_BASE + sizeof(*load) <= SCRATCH_END,
-		       "it is borrowed RAM");
+	_Static_assert(SCRATCH_BASE + sizeof(*load) <= SCRATCH_END, "it is borrowed RAM");
 	if (!imc_init(pvr))
 		fatal("imc: no data for PVR 0x%08x", pvr);
 
@@ -87,15 +81,13 @@ static void write_os_tree(const struct os_tree_facts *facts)
 {
 	struct reason why;
 
-	if (!os_tree_write(real_pointer(OS_TREE_BASE), OS_TREE_MAX_SIZE, facts,
-			   &why))
+	if (!os_tree_write(real_pointer(OS_TREE_BASE), OS_TREE_MAX_SIZE, facts, &why))
 		fatal("the OS's device tree: %s", why.text);
 }
 
 USED_BY_ASSEMBLY void boot(const void *tree)
 {
-	struct os_tree_facts facts = { .boot_tree = tree,
-				       .opal_entry = (uint64_t)opal_entry };
+	struct os_tree_facts facts = { .boot_tree = tree, .opal_entry = (uint64_t)opal_entry };
 	uint32_t pvr = processor_version();
 	uint64_t payload;
 

@@ -11,8 +11,7 @@
 /* The tree has them all; a flood would push everything else out of the log. */
 #define LOGGED_FAULT_LIMIT 8
 
-static bool parse(struct timc_catalog *catalog, const void *blob, size_t size,
-		  struct reason *why)
+static bool parse(struct timc_catalog *catalog, const void *blob, size_t size, struct reason *why)
 {
 	struct reason cause;
 
@@ -21,8 +20,7 @@ static bool parse(struct timc_catalog *catalog, const void *blob, size_t size,
 	return timc_catalog_is_usable(catalog, why);
 }
 
-enum lookup catalog_load_flash(struct catalog_load *load,
-			       const struct flash *flash, uint32_t pvr)
+enum lookup catalog_load_flash(struct catalog_load *load, const struct flash *flash, uint32_t pvr)
 {
 	struct xz_job job = { .memory = load->xz_memory,
 			      .output = load->blob,
@@ -38,8 +36,8 @@ enum lookup catalog_load_flash(struct catalog_load *load,
 		return lookup;
 	if (!imcc_open(&partition, why))
 		return LOOKUP_BROKEN;
-	lookup = imcc_find(&partition, IMCC_KEY(pvr),
-			   generation_find(pvr)->borrowed_catalog, &entry, why);
+	lookup = imcc_find(&partition, IMCC_KEY(pvr), generation_find(pvr)->borrowed_catalog,
+			   &entry, why);
 	if (lookup != LOOKUP_FOUND)
 		return lookup;
 	if (!imcc_unpack(&partition, &entry, &job, why) ||
@@ -48,8 +46,7 @@ enum lookup catalog_load_flash(struct catalog_load *load,
 
 	load->origin.corrected_bits = partition.corrected;
 	key = from_be32(entry.key);
-	load->origin.borrowed_from =
-		key == IMCC_KEY(pvr) ? NULL : generation_find(key)->name;
+	load->origin.borrowed_from = key == IMCC_KEY(pvr) ? NULL : generation_find(key)->name;
 	return LOOKUP_FOUND;
 }
 
@@ -72,13 +69,11 @@ static void log_units(const struct timc_catalog *catalog)
 		const struct imc_unit *unit = &catalog->units[i];
 
 		kept += unit->verdict == IMC_KEPT;
-		if (unit->verdict == IMC_DROPPED_FAULTY &&
-		    faulty++ < LOGGED_FAULT_LIMIT)
-			log_warning("imc: dropped %s: %s", unit->node,
-				    unit->why.text);
+		if (unit->verdict == IMC_DROPPED_FAULTY && faulty++ < LOGGED_FAULT_LIMIT)
+			log_warning("imc: dropped %s: %s", unit->node, unit->why.text);
 	}
-	log_info("imc: units: %u published, %u faulty, %u not on this machine",
-		 kept, faulty, catalog->unit_count - kept - faulty);
+	log_info("imc: units: %u published, %u faulty, %u not on this machine", kept, faulty,
+		 catalog->unit_count - kept - faulty);
 }
 
 static void log_flash_origin(const struct catalog_load *load, uint32_t pvr)
@@ -88,31 +83,25 @@ static void log_flash_origin(const struct catalog_load *load, uint32_t pvr)
 	if (origin->borrowed_from)
 		log_info(
 			"imc: using the catalog from flash, version 0x%x; it is %s's, as the flash has none for this %s",
-			load->catalog.version, origin->borrowed_from,
-			generation_find(pvr)->name);
+			load->catalog.version, origin->borrowed_from, generation_find(pvr)->name);
 	else
-		log_info("imc: using the catalog from flash, version 0x%x",
-			 load->catalog.version);
+		log_info("imc: using the catalog from flash, version 0x%x", load->catalog.version);
 	if (origin->corrected_bits)
 		log_warning("imc: ECC corrected the catalog; flipped bits: %u",
 			    origin->corrected_bits);
 }
 
-void catalog_load(struct catalog_load *load, const struct flash *flash,
-		  uint32_t pvr)
+void catalog_load(struct catalog_load *load, const struct flash *flash, uint32_t pvr)
 {
 	struct imc_origin *origin = &load->origin;
-	enum lookup lookup =
-		flash ? catalog_load_flash(load, flash, pvr) : LOOKUP_BROKEN;
+	enum lookup lookup = flash ? catalog_load_flash(load, flash, pvr) : LOOKUP_BROKEN;
 
 	origin->from_flash = lookup == LOOKUP_FOUND;
 	if (origin->from_flash) {
 		log_flash_origin(load, pvr);
 	} else {
-		log_line(lookup == LOOKUP_ABSENT ? LOG_LEVEL_INFO
-						 : LOG_LEVEL_WARNING,
-			 "imc: using the built-in catalog: %s",
-			 origin->fallback.text);
+		log_line(lookup == LOOKUP_ABSENT ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING,
+			 "imc: using the built-in catalog: %s", origin->fallback.text);
 		load_builtin(&load->catalog, pvr);
 	}
 	imc_catalog_prune(&load->catalog, pvr);

@@ -16,8 +16,8 @@ struct transfer {
 	void *moved;
 };
 
-static bool check_transfer(struct transfer *transfer, uint64_t terminal,
-			   uint64_t size_address, uint64_t address)
+static bool check_transfer(struct transfer *transfer, uint64_t terminal, uint64_t size_address,
+			   uint64_t address)
 {
 	uint64_t size;
 
@@ -30,8 +30,7 @@ static bool check_transfer(struct transfer *transfer, uint64_t terminal,
 	return transfer->bytes;
 }
 
-static int64_t opal_console_write(uint64_t terminal, uint64_t size_address,
-				  uint64_t address)
+static int64_t opal_console_write(uint64_t terminal, uint64_t size_address, uint64_t address)
 {
 	struct transfer transfer;
 	size_t written;
@@ -44,21 +43,18 @@ static int64_t opal_console_write(uint64_t terminal, uint64_t size_address,
 }
 OPAL_CALL(OPAL_CONSOLE_WRITE, opal_console_write);
 
-static int64_t opal_console_read(uint64_t terminal, uint64_t size_address,
-				 uint64_t address)
+static int64_t opal_console_read(uint64_t terminal, uint64_t size_address, uint64_t address)
 {
 	struct transfer transfer;
 
 	if (!check_transfer(&transfer, terminal, size_address, address))
 		return OPAL_PARAMETER;
-	store_be(transfer.moved, sizeof(be64),
-		 uart_read(transfer.bytes, transfer.size));
+	store_be(transfer.moved, sizeof(be64), uart_read(transfer.bytes, transfer.size));
 	return OPAL_SUCCESS;
 }
 OPAL_CALL(OPAL_CONSOLE_READ, opal_console_read);
 
-static int64_t opal_console_write_buffer_space(uint64_t terminal,
-					       uint64_t address)
+static int64_t opal_console_write_buffer_space(uint64_t terminal, uint64_t address)
 {
 	void *space = os_buffer(address, sizeof(be64));
 
@@ -83,8 +79,7 @@ static int64_t opal_poll_events(uint64_t address)
 
 	if (!events)
 		return address ? OPAL_PARAMETER : OPAL_SUCCESS;
-	store_be(events, sizeof(be64),
-		 uart_has_input() ? OPAL_EVENT_CONSOLE_INPUT : 0);
+	store_be(events, sizeof(be64), uart_has_input() ? OPAL_EVENT_CONSOLE_INPUT : 0);
 	return OPAL_SUCCESS;
 }
 OPAL_CALL(OPAL_POLL_EVENTS, opal_poll_events);

@@ -105,8 +105,10 @@ static bool start(struct cpu *cpu, uint64_t address, uint64_t argument)
 		return false;
 	cpu->start_address = address;
 	cpu->start_argument = argument;
-	/* In the other order, a thread that is awake could leave for the OS
-	 * before the doorbell rings, and the OS would get the interrupt. */
+	/*
+	 * In the other order, a thread that is awake could leave for the OS before the doorbell
+	 * rings, and the OS would get the interrupt.
+	 */
 	doorbell_ring(cpu->pir);
 	cpu->state = CPU_IN_OS;
 	return true;
@@ -122,8 +124,7 @@ static int64_t opal_start_cpu(uint64_t pir, uint64_t address)
 {
 	struct cpu *cpu = cpu_find(pir);
 
-	if (!cpu || address % INSTRUCTION_SIZE ||
-	    !os_buffer(address, INSTRUCTION_SIZE))
+	if (!cpu || address % INSTRUCTION_SIZE || !os_buffer(address, INSTRUCTION_SIZE))
 		return OPAL_PARAMETER;
 	return start(cpu, address, pir) ? OPAL_SUCCESS : OPAL_WRONG_STATE;
 }
@@ -159,10 +160,8 @@ OPAL_CALL(OPAL_RETURN_CPU, opal_return_cpu);
  */
 static int64_t opal_reinit_cpus(uint64_t flags)
 {
-	const uint64_t orders =
-		OPAL_REINIT_CPUS_HILE_BE | OPAL_REINIT_CPUS_HILE_LE;
-	const uint64_t mmus =
-		OPAL_REINIT_CPUS_MMU_HASH | OPAL_REINIT_CPUS_MMU_RADIX;
+	const uint64_t orders = OPAL_REINIT_CPUS_HILE_BE | OPAL_REINIT_CPUS_HILE_LE;
+	const uint64_t mmus = OPAL_REINIT_CPUS_MMU_HASH | OPAL_REINIT_CPUS_MMU_RADIX;
 
 	if (flags & ~(orders | mmus))
 		return OPAL_UNSUPPORTED;

@@ -40,8 +40,7 @@ void fatal(const char *format, ...)
 }
 
 /* Hypervisor exceptions, such as an illegal instruction, save to HSRR0. */
-USED_BY_ASSEMBLY void boot_exception(uint64_t vector, uint64_t srr0,
-				     uint64_t hsrr0)
+USED_BY_ASSEMBLY void boot_exception(uint64_t vector, uint64_t srr0, uint64_t hsrr0)
 {
 	fatal("exception 0x%lx on PIR 0x%x with no OS to handle it (SRR0 0x%lx, HSRR0 0x%lx)",
 	      vector, processor_id(), srr0, hsrr0);
@@ -51,6 +50,5 @@ noreturn void __stack_chk_fail(void);
 
 USED_BY_ASSEMBLY void __stack_chk_fail(void)
 {
-	fatal("stack overwritten, in the function at 0x%lx",
-	      (uint64_t)__builtin_return_address(0));
+	fatal("stack overwritten, in the function at 0x%lx", (uint64_t)__builtin_return_address(0));
 }

@@ -10,8 +10,7 @@ static bool try_lock(struct lock *lock, unsigned int me)
 	unsigned int nobody = 0;
 
 	return atomic_compare_exchange_weak_explicit(&lock->owner, &nobody, me,
-						     memory_order_acquire,
-						     memory_order_relaxed);
+						     memory_order_acquire, memory_order_relaxed);
 }
 
 static unsigned int owner(struct lock *lock)

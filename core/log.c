@@ -41,8 +41,7 @@ static void append(const char *text, size_t size)
 
 	for (size_t i = 0; i < size; i++)
 		ring[logged++ % RING_SIZE] = text[i];
-	position = logged % RING_SIZE |
-		   (logged >= RING_SIZE ? POSITION_WRAPPED : 0);
+	position = logged % RING_SIZE | (logged >= RING_SIZE ? POSITION_WRAPPED : 0);
 
 	/* Linux reads without our lock. */
 	atomic_thread_fence(memory_order_release);
@@ -64,8 +63,8 @@ void log_line(enum log_level level, const char *format, ...)
 	va_list args;
 	size_t size;
 
-	size = snprintf(line, sizeof(line), "[%5lu.%06lu,%u] ",
-			now / TIMEBASE_HZ, now % TIMEBASE_HZ / USECS(1), level);
+	size = snprintf(line, sizeof(line), "[%5lu.%06lu,%u] ", now / TIMEBASE_HZ,
+			now % TIMEBASE_HZ / USECS(1), level);
 	va_start(args, format);
 	vsnprintf(line + size, sizeof(line) - size, format, args);
 	va_end(args);

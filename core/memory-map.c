@@ -24,8 +24,7 @@ static struct {
 } ram[RAM_RANGE_LIMIT];
 static unsigned int ram_count;
 
-static struct reservation
-	reservations[LOADER_RESERVATION_LIMIT + RESERVATION_LIMIT];
+static struct reservation reservations[LOADER_RESERVATION_LIMIT + RESERVATION_LIMIT];
 static unsigned int reservation_count, loader_count;
 
 /*
@@ -83,24 +82,19 @@ void memory_reset(void)
 	tidy_usable();
 }
 
-bool memory_add_ram(uint64_t start, uint64_t size, uint32_t chip_id,
-		    struct reason *why)
+bool memory_add_ram(uint64_t start, uint64_t size, uint32_t chip_id, struct reason *why)
 {
 	if (!size)
 		return true;
 	if (start >= ADDRESS_LIMIT || size > ADDRESS_LIMIT - start)
-		return refuse(
-			why,
-			"RAM at 0x%lx, 0x%lx long, leaves the address space",
-			start, size);
+		return refuse(why, "RAM at 0x%lx, 0x%lx long, leaves the address space", start,
+			      size);
 	if (ram_count == RAM_RANGE_LIMIT)
-		return refuse(why, "more than %u ranges of RAM",
-			      RAM_RANGE_LIMIT);
+		return refuse(why, "more than %u ranges of RAM", RAM_RANGE_LIMIT);
 	for (unsigned int i = 0; i < ram_count; i++)
-		if (start < ram[i].range.end &&
-		    ram[i].range.start < start + size)
-			return refuse(why, "RAM at 0x%lx overlaps RAM at 0x%lx",
-				      start, ram[i].range.start);
+		if (start < ram[i].range.end && ram[i].range.start < start + size)
+			return refuse(why, "RAM at 0x%lx overlaps RAM at 0x%lx", start,
+				      ram[i].range.start);
 
 	ram[ram_count].range = (struct range){ start, start + size };
 	ram[ram_count++].chip_id = chip_id;
@@ -113,8 +107,7 @@ bool memory_is_os_ram(uint64_t start, uint64_t size)
 {
 	const struct range *range = usable_near(start);
 
-	return range->start <= start && start < range->end &&
-	       size <= range->end - start;
+	return range->start <= start && start < range->end && size <= range->end - start;
 }
 
 /* Takes whatever part of a range is usable out of the OS's RAM. */
@@ -135,47 +128,37 @@ static void remove_usable(uint64_t start, uint64_t end)
 	tidy_usable();
 }
 
-bool memory_add_loader_reservation(uint64_t start, uint64_t size,
-				   struct reason *why)
+bool memory_add_loader_reservation(uint64_t start, uint64_t size, struct reason *why)
 {
 	if (!size)
 		return true;
 	if (size > UINT64_MAX - start)
-		return refuse(
-			why,
-			"the reservation at 0x%lx, 0x%lx long, leaves the address space",
-			start, size);
+		return refuse(why, "the reservation at 0x%lx, 0x%lx long, leaves the address space",
+			      start, size);
 	/* A loader often lists one range in several ways. */
 	for (unsigned int i = 0; i < loader_count; i++)
-		if (reservations[i].start == start &&
-		    reservations[i].size == size)
+		if (reservations[i].start == start && reservations[i].size == size)
 			return true;
 	if (loader_count == LOADER_RESERVATION_LIMIT)
-		return refuse(why, "more than %u reservations",
-			      LOADER_RESERVATION_LIMIT);
+		return refuse(why, "more than %u reservations", LOADER_RESERVATION_LIMIT);
 
 	loader_count++;
-	reservations[reservation_count++] =
-		(struct reservation){ "loader", start, size, true };
+	reservations[reservation_count++] = (struct reservation){ "loader", start, size, true };
 	remove_usable(start, start + size);
 	return usable_count <= RAM_PIECE_LIMIT ||
-	       refuse(why, "reservations cut the RAM into more than %u pieces",
-		      RAM_PIECE_LIMIT);
+	       refuse(why, "reservations cut the RAM into more than %u pieces", RAM_PIECE_LIMIT);
 }
 
-bool memory_check_unreserved(const char *use, uint64_t start, uint64_t size,
-			     struct reason *why)
+bool memory_check_unreserved(const char *use, uint64_t start, uint64_t size, struct reason *why)
 {
 	for (unsigned int i = 0; i < loader_count; i++) {
 		const struct reservation *kept = &reservations[i];
 
-		if (start < kept->start + kept->size &&
-		    kept->start < start + size)
+		if (start < kept->start + kept->size && kept->start < start + size)
 			return refuse(
 				why,
 				"the reservation at 0x%lx, 0x%lx long, overlaps %s at 0x%lx to 0x%lx",
-				kept->start, kept->size, use, start,
-				start + size - 1);
+				kept->start, kept->size, use, start, start + size - 1);
 	}
 	return true;
 }
@@ -186,8 +169,7 @@ bool memory_reserve(const char *name, uint64_t start, uint64_t size)
 	    !memory_is_os_ram(start, size))
 		return false;
 
-	reservations[reservation_count++] =
-		(struct reservation){ name, start, size, false };
+	reservations[reservation_count++] = (struct reservation){ name, start, size, false };
 	remove_usable(start, start + size);
 	return true;
 }
@@ -196,11 +178,8 @@ bool memory_reserve(const char *name, uint64_t start, uint64_t size)
 static uint64_t highest_block(struct range within, uint64_t size)
 {
 	for (unsigned int i = usable_count; i--;) {
-		uint64_t start = usable[i].start > within.start
-					 ? usable[i].start
-					 : within.start;
-		uint64_t end =
-			usable[i].end < within.end ? usable[i].end : within.end;
+		uint64_t start = usable[i].start > within.start ? usable[i].start : within.start;
+		uint64_t end = usable[i].end < within.end ? usable[i].end : within.end;
 
 		end = ALIGN_DOWN(end, size);
 		if (end > start && end - start >= size)
@@ -218,8 +197,7 @@ uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id)
 	for (unsigned int i = 0; i < ram_count; i++) {
 		uint64_t found = highest_block(ram[i].range, size);
 
-		if (ram[i].chip_id == chip_id && found >= anywhere.start &&
-		    found > block)
+		if (ram[i].chip_id == chip_id && found >= anywhere.start && found > block)
 			block = found;
 	}
 	if (!block)

@@ -20,15 +20,13 @@ void opal_init(void)
 {
 	for (size_t token = 0; token < OPAL_TOKEN_LIMIT; token++)
 		opal_handlers[token] = (opal_handler)unknown_token;
-	for (const struct opal_call *call = __start_opal_calls;
-	     call < __stop_opal_calls; call++)
+	for (const struct opal_call *call = __start_opal_calls; call < __stop_opal_calls; call++)
 		opal_handlers[call->token] = call->handler;
 }
 
 /* 1 or 0, never an error: Linux takes anything but 0 for "present". */
 static int64_t opal_check_token(uint64_t token)
 {
-	return token < OPAL_TOKEN_LIMIT &&
-	       opal_handlers[token] != (opal_handler)unknown_token;
+	return token < OPAL_TOKEN_LIMIT && opal_handlers[token] != (opal_handler)unknown_token;
 }
 OPAL_CALL(OPAL_CHECK_TOKEN, opal_check_token);

@@ -22,20 +22,17 @@ struct cpu *cpu_find(uint64_t pir)
 	return pir < PIR_LIMIT && cpus[pir].chip ? &cpus[pir] : NULL;
 }
 
-static bool read_chip(const void *tree, int node, uint32_t pvr,
-		      struct reason *why)
+static bool read_chip(const void *tree, int node, uint32_t pvr, struct reason *why)
 {
 	const char *name = fdt_get_name(tree, node, NULL);
 	int size;
 	const void *reg = fdt_getprop(tree, node, "reg", &size);
 	uint32_t id;
 
-	if (!reg || size != RANGE_SIZE ||
-	    !tree_get_u32(tree, node, "ibm,chip-id", &id))
+	if (!reg || size != RANGE_SIZE || !tree_get_u32(tree, node, "ibm,chip-id", &id))
 		return refuse(why, "%s lacks a valid reg or ibm,chip-id", name);
 	if (id >= CHIP_LIMIT)
-		return refuse(why, "%s: chip id %u is above %u", name, id,
-			      CHIP_LIMIT - 1);
+		return refuse(why, "%s: chip id %u is above %u", name, id, CHIP_LIMIT - 1);
 	if (chip_find(id))
 		return refuse(why, "chip %u is listed twice", id);
 
@@ -48,18 +45,15 @@ static bool read_chip(const void *tree, int node, uint32_t pvr,
 }
 
 /* Adds the core's threads to @total. */
-static bool read_core(const void *tree, int node, unsigned int *total,
-		      struct reason *why)
+static bool read_core(const void *tree, int node, unsigned int *total, struct reason *why)
 {
 	int size;
-	const char *pirs =
-		fdt_getprop(tree, node, "ibm,ppc-interrupt-server#s", &size);
+	const char *pirs = fdt_getprop(tree, node, "ibm,ppc-interrupt-server#s", &size);
 	size_t threads = pirs ? size / sizeof(be32) : 0;
 
 	if (!threads || threads > CORE_THREAD_LIMIT || size % sizeof(be32))
 		return refuse(why, "%s does not list 1 to %u threads",
-			      fdt_get_name(tree, node, NULL),
-			      CORE_THREAD_LIMIT);
+			      fdt_get_name(tree, node, NULL), CORE_THREAD_LIMIT);
 	*total += threads;
 	if (*total > CPU_LIMIT)
 		return refuse(why, "more than %u threads", CPU_LIMIT);
@@ -69,9 +63,7 @@ static bool read_core(const void *tree, int node, unsigned int *total,
 		const struct chip *chip = chip_find(PIR_CHIP(pir));
 
 		if (!chip)
-			return refuse(
-				why, "PIR 0x%x is on a chip that is not listed",
-				pir);
+			return refuse(why, "PIR 0x%x is on a chip that is not listed", pir);
 		if (cpu_find(pir))
 			return refuse(why, "PIR 0x%x is listed twice", pir);
 		cpus[pir] = (struct cpu){
@@ -114,8 +106,8 @@ bool topology_read(const void *tree, uint32_t pvr, struct reason *why)
 	if (!threads)
 		return refuse(why, "/cpus lists no core");
 
-	log_info("%s, PVR 0x%08x; chips: %u, threads: %u",
-		 generation_find(pvr)->name, pvr, chip_count, threads);
+	log_info("%s, PVR 0x%08x; chips: %u, threads: %u", generation_find(pvr)->name, pvr,
+		 chip_count, threads);
 	return true;
 }
 
@@ -126,15 +118,13 @@ static bool read_ram(const void *tree, int node, struct reason *why)
 	uint32_t chip_id;
 
 	if (!reg || size % RANGE_SIZE)
-		return refuse(why, "%s lacks a valid reg",
-			      fdt_get_name(tree, node, NULL));
+		return refuse(why, "%s lacks a valid reg", fdt_get_name(tree, node, NULL));
 	if (!tree_get_u32(tree, node, "ibm,chip-id", &chip_id))
 		chip_id = 0;
 
 	for (const char *end = reg + size; reg < end; reg += RANGE_SIZE)
 		if (!memory_add_ram(load_be(reg, sizeof(be64)),
-				    load_be(reg + sizeof(be64), sizeof(be64)),
-				    chip_id, why))
+				    load_be(reg + sizeof(be64), sizeof(be64)), chip_id, why))
 			return false;
 	return true;
 }
@@ -145,8 +135,7 @@ bool memory_read(const void *tree, struct reason *why)
 
 	memory_reset();
 	fdt_for_each_subnode(node, tree, 0)
-		if (tree_has_device_type(tree, node, "memory") &&
-		    !read_ram(tree, node, why))
+		if (tree_has_device_type(tree, node, "memory") && !read_ram(tree, node, why))
 			return false;
 	return true;
 }
@@ -162,9 +151,7 @@ static bool read_reserved_ranges(const void *tree, int node, const char *name,
 		if (!tree_take_number(&numbers, cells.address, &start) ||
 		    !tree_take_number(&numbers, cells.size, &size))
 			return refuse(why, "%s lacks a valid %s",
-				      node ? fdt_get_name(tree, node, NULL)
-					   : "the root",
-				      name);
+				      node ? fdt_get_name(tree, node, NULL) : "the root", name);
 		if (!memory_add_loader_reservation(start, size, why))
 			return false;
 	}
@@ -181,15 +168,13 @@ static bool is_enabled(const void *tree, int node)
 }
 
 /* A child without a reg reserves nothing yet: the OS is to find it room. */
-static bool read_reserved_memory(const void *tree, int parent,
-				 struct reason *why)
+static bool read_reserved_memory(const void *tree, int parent, struct reason *why)
 {
 	struct tree_cells cells = tree_get_cell_counts(tree, parent);
 	int node;
 
 	fdt_for_each_subnode(node, tree, parent)
-		if (is_enabled(tree, node) &&
-		    !read_reserved_ranges(tree, node, "reg", cells, why))
+		if (is_enabled(tree, node) && !read_reserved_ranges(tree, node, "reg", cells, why))
 			return false;
 	return true;
 }
@@ -199,14 +184,12 @@ bool memory_read_reservations(const void *tree, struct reason *why)
 	int node, count = fdt_num_mem_rsv(tree);
 	uint64_t start, size;
 
-	for (int i = 0; i < count && !fdt_get_mem_rsv(tree, i, &start, &size);
-	     i++)
+	for (int i = 0; i < count && !fdt_get_mem_rsv(tree, i, &start, &size); i++)
 		if (!memory_add_loader_reservation(start, size, why))
 			return false;
 	fdt_for_each_subnode(node, tree, 0)
 		if (tree_is_named(tree, node, "reserved-memory") &&
 		    !read_reserved_memory(tree, node, why))
 			return false;
-	return read_reserved_ranges(tree, 0, "reserved-ranges",
-				    tree_get_cell_counts(tree, 0), why);
+	return read_reserved_ranges(tree, 0, "reserved-ranges", tree_get_cell_counts(tree, 0), why);
 }

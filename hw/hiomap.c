@@ -38,11 +38,10 @@ static struct {
 } window;
 
 /* Sends @size bytes of @arguments, and needs @wanted bytes in the reply. */
-static bool ask(enum command command, uint64_t arguments, size_t size,
-		size_t wanted, uint64_t *reply, struct reason *why)
+static bool ask(enum command command, uint64_t arguments, size_t size, size_t wanted,
+		uint64_t *reply, struct reason *why)
 {
-	struct ipmi_data data = { .size = HEADER_SIZE + size,
-				  .bytes = { command, ++sequence } };
+	struct ipmi_data data = { .size = HEADER_SIZE + size, .bytes = { command, ++sequence } };
 	struct reason cause;
 
 	store_le(data.bytes + HEADER_SIZE, size, arguments);
@@ -50,16 +49,14 @@ static bool ask(enum command command, uint64_t arguments, size_t size,
 		return refuse(why, "HIOMAP: %s", cause.text);
 	if (data.size < HEADER_SIZE + wanted || data.bytes[0] != command ||
 	    data.bytes[1] != sequence)
-		return refuse(why, "HIOMAP: a malformed reply to command %u",
-			      command);
+		return refuse(why, "HIOMAP: a malformed reply to command %u", command);
 	*reply = load_le(data.bytes + HEADER_SIZE, wanted);
 	return true;
 }
 
 static uint64_t field_in_bytes(uint64_t reply, unsigned int index)
 {
-	return (uint64_t)(uint16_t)(reply >> 8 * FIELD_SIZE * index)
-	       << block_shift;
+	return (uint64_t)(uint16_t)(reply >> 8 * FIELD_SIZE * index) << block_shift;
 }
 
 /* How much of the flash, from @offset on, the window shows. */
@@ -77,24 +74,19 @@ static bool move_window(uint64_t offset, struct reason *why)
 	uint64_t reply;
 
 	window.size = 0;
-	if (!ask(OPEN_READ_WINDOW,
-		 offset >> block_shift | any_size << 8 * FIELD_SIZE,
+	if (!ask(OPEN_READ_WINDOW, offset >> block_shift | any_size << 8 * FIELD_SIZE,
 		 2 * FIELD_SIZE, 3 * FIELD_SIZE, &reply, why))
 		return false;
 
-	window.lpc_address =
-		MINIMUM(field_in_bytes(reply, 0), LPC_FIRMWARE_SIZE);
-	window.size = MINIMUM(field_in_bytes(reply, 1),
-			      LPC_FIRMWARE_SIZE - window.lpc_address);
+	window.lpc_address = MINIMUM(field_in_bytes(reply, 0), LPC_FIRMWARE_SIZE);
+	window.size = MINIMUM(field_in_bytes(reply, 1), LPC_FIRMWARE_SIZE - window.lpc_address);
 	window.flash_offset = field_in_bytes(reply, 2);
 	return visible_from(offset) ||
-	       refuse(why,
-		      "HIOMAP: the BMC's window does not reach offset 0x%lx",
-		      offset);
+	       refuse(why, "HIOMAP: the BMC's window does not reach offset 0x%lx", offset);
 }
 
-static bool read_flash(const struct flash *flash, uint64_t offset, void *to,
-		       size_t size, struct reason *why)
+static bool read_flash(const struct flash *flash, uint64_t offset, void *to, size_t size,
+		       struct reason *why)
 {
 	(void)flash;
 	for (size_t done = 0, part; done < size; done += part) {
@@ -119,15 +111,12 @@ bool hiomap_open(struct flash *flash, struct reason *why)
 	block_shift = reply >> 8;
 	if ((uint8_t)reply != VERSION || block_shift < SMALLEST_BLOCK_SHIFT ||
 	    block_shift > LARGEST_BLOCK_SHIFT)
-		return refuse(
-			why,
-			"HIOMAP: cannot use version %u with block shift %u",
-			(uint8_t)reply, block_shift);
+		return refuse(why, "HIOMAP: cannot use version %u with block shift %u",
+			      (uint8_t)reply, block_shift);
 	if (!ask(GET_FLASH_INFO, 0, 0, FIELD_SIZE, &reply, why))
 		return false;
 
-	*flash = (struct flash){ .size = field_in_bytes(reply, 0),
-				 .read = read_flash };
+	*flash = (struct flash){ .size = field_in_bytes(reply, 0), .read = read_flash };
 	return true;
 }
 

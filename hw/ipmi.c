@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* IPMI over the block-transfer interface on the LPC bus, one request at a time.
- */
+/* IPMI over the block-transfer interface on the LPC bus, one request at a time. */
 #include "ipmi.h"
 
 #include "deadline.h"
@@ -41,11 +40,9 @@ void ipmi_init(uint16_t port)
 	base = port;
 }
 
-static bool send(const struct header *header, const struct ipmi_data *data,
-		 struct reason *why)
+static bool send(const struct header *header, const struct ipmi_data *data, struct reason *why)
 {
-	if (!wait_until(!(lpc_in(base + CONTROL) & (BMC_BUSY | REQUEST_READY)),
-			DEADLINE))
+	if (!wait_until(!(lpc_in(base + CONTROL) & (BMC_BUSY | REQUEST_READY)), DEADLINE))
 		return refuse(why, "the BMC is absent or stays busy");
 
 	/* A reset in the middle of a reply leaves this set. */
@@ -64,8 +61,7 @@ static bool send(const struct header *header, const struct ipmi_data *data,
 	return true;
 }
 
-static bool receive(struct header *header, struct ipmi_data *data,
-		    struct reason *why)
+static bool receive(struct header *header, struct ipmi_data *data, struct reason *why)
 {
 	unsigned int length;
 
@@ -79,8 +75,7 @@ static bool receive(struct header *header, struct ipmi_data *data,
 	header->sequence = lpc_in(base + BUFFER);
 	header->command = lpc_in(base + BUFFER);
 	header->code = lpc_in(base + BUFFER);
-	for (data->size = 0;
-	     REPLY_HEADER + data->size < length && data->size < IPMI_DATA_LIMIT;
+	for (data->size = 0; REPLY_HEADER + data->size < length && data->size < IPMI_DATA_LIMIT;
 	     data->size++)
 		data->bytes[data->size] = lpc_in(base + BUFFER);
 	lpc_out(base + CONTROL, HOST_BUSY);
@@ -89,8 +84,7 @@ static bool receive(struct header *header, struct ipmi_data *data,
 	       refuse(why, "the BMC's reply is %u bytes long", length);
 }
 
-bool ipmi_request(uint8_t netfn, uint8_t command, struct ipmi_data *data,
-		  struct reason *why)
+bool ipmi_request(uint8_t netfn, uint8_t command, struct ipmi_data *data, struct reason *why)
 {
 	struct header request = { .netfn = netfn, .command = command }, reply;
 	bool answered;
@@ -106,6 +100,5 @@ bool ipmi_request(uint8_t netfn, uint8_t command, struct ipmi_data *data,
 	    reply.command != command)
 		return refuse(why, "the BMC answered another request");
 	return !reply.code ||
-	       refuse(why, "the BMC refuses command 0x%02x with code 0x%02x",
-		      command, reply.code);
+	       refuse(why, "the BMC refuses command 0x%02x with code 0x%02x", command, reply.code);
 }

@@ -31,13 +31,11 @@ void lpc_read_firmware(uint64_t address, uint8_t *to, size_t size)
 	uint64_t from = lpc_base + FIRMWARE_SPACE + address;
 
 	for (size_t done = 0; done < size;) {
-		if ((from + done) % sizeof(be32) ||
-		    size - done < sizeof(be32)) {
+		if ((from + done) % sizeof(be32) || size - done < sizeof(be32)) {
 			to[done] = mmio_read8(from + done);
 			done++;
 		} else {
-			store_be(to + done, sizeof(be32),
-				 mmio_read32(from + done));
+			store_be(to + done, sizeof(be32), mmio_read32(from + done));
 			done += sizeof(be32);
 		}
 	}

@@ -12,21 +12,15 @@
 
 #define HDEC_MAX ((1ul << (DECREMENTER_BITS - 1)) - 1)
 
-#define read_spr(spr)                       \
-	({                                  \
-		uint64_t value_;            \
-		asm volatile("mfspr %0,%1"  \
-			     : "=r"(value_) \
-			     : "i"(spr)     \
-			     : "memory");   \
-		value_;                     \
+#define read_spr(spr)                                                             \
+	({                                                                        \
+		uint64_t value_;                                                  \
+		asm volatile("mfspr %0,%1" : "=r"(value_) : "i"(spr) : "memory"); \
+		value_;                                                           \
 	})
 
-#define write_spr(spr, value)                           \
-	asm volatile("mtspr %0,%1"                      \
-		     :                                  \
-		     : "i"(spr), "r"((uint64_t)(value)) \
-		     : "memory")
+#define write_spr(spr, value) \
+	asm volatile("mtspr %0,%1" : : "i"(spr), "r"((uint64_t)(value)) : "memory")
 
 #define load_device(instruction, address)                    \
 	({                                                   \
@@ -38,11 +32,8 @@
 		value_;                                      \
 	})
 
-#define store_device(instruction, address, value)    \
-	asm volatile("sync; " instruction " %0,0,%1" \
-		     :                               \
-		     : "r"(value), "r"(address)      \
-		     : "memory")
+#define store_device(instruction, address, value) \
+	asm volatile("sync; " instruction " %0,0,%1" : : "r"(value), "r"(address) : "memory")
 
 uint32_t processor_version(void)
 {
@@ -127,18 +118,14 @@ void doorbell_clear(void)
 
 void doorbell_ring(uint32_t pir)
 {
-	asm volatile("sync; msgsnd %0"
-		     :
-		     : "r"(DOORBELL_SERVER | pir)
-		     : "memory");
+	asm volatile("sync; msgsnd %0" : : "r"(DOORBELL_SERVER | pir) : "memory");
 }
 
 void processor_prepare_for_os(void)
 {
 	/* This also makes the decrementer 32 bits wide, so it comes first. */
-	write_spr(SPR_LPCR,
-		  FIELD_PUT(LPCR_PREFETCH_DEPTH, PREFETCH_DEPTH_MEDIUM) |
-			  LPCR_WAKE_ON_DOORBELL | LPCR_WAKE_ON_DEC);
+	write_spr(SPR_LPCR, FIELD_PUT(LPCR_PREFETCH_DEPTH, PREFETCH_DEPTH_MEDIUM) |
+				    LPCR_WAKE_ON_DOORBELL | LPCR_WAKE_ON_DEC);
 	asm volatile("isync" : : : "memory");
 	write_spr(SPR_DEC, INT32_MAX);
 	write_spr(SPR_HDEC, HDEC_MAX);
@@ -159,7 +146,6 @@ void processor_set_interrupt_order(bool little_endian)
 	uint64_t hid0 = read_spr(SPR_HID0) & ~HID0_LITTLE_ENDIAN_INTERRUPTS;
 
 	asm volatile("sync" : : : "memory");
-	write_spr(SPR_HID0,
-		  little_endian ? hid0 | HID0_LITTLE_ENDIAN_INTERRUPTS : hid0);
+	write_spr(SPR_HID0, little_endian ? hid0 | HID0_LITTLE_ENDIAN_INTERRUPTS : hid0);
 	asm volatile("isync" : : : "memory");
 }

@@ -45,8 +45,7 @@ static uint64_t provide_homer(const struct chip *chip)
 		return 0;
 	}
 
-	/* RAM outlasts a reboot, and an old status must not pass for a live
-	 * one. */
+	/* RAM outlasts a reboot, and an old status must not pass for a live one. */
 	memset(real_pointer(homer + IMC_NEST_CONTROL_BLOCK), 0,
 	       IMC_NEST_AREA + IMC_NEST_AREA_SIZE - IMC_NEST_CONTROL_BLOCK);
 	result = xscom_write(chip, chip->generation->homer_bar, homer);

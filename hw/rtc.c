@@ -40,9 +40,8 @@ static const struct {
 	uint8_t lowest;
 	uint8_t highest;
 } fields[FIELD_COUNT] = {
-	[SECOND] = { 0x00, 0, 59 },   [MINUTE] = { 0x02, 0, 59 },
-	[HOUR] = { 0x04, 0, 23 },     [DAY] = { 0x07, 1, 31 },
-	[MONTH] = { 0x08, 1, 12 },    [YEAR] = { 0x09, 0, 99 },
+	[SECOND] = { 0x00, 0, 59 },   [MINUTE] = { 0x02, 0, 59 }, [HOUR] = { 0x04, 0, 23 },
+	[DAY] = { 0x07, 1, 31 },      [MONTH] = { 0x08, 1, 12 },  [YEAR] = { 0x09, 0, 99 },
 	[CENTURY] = { 0x32, 19, 99 },
 };
 
@@ -110,8 +109,7 @@ static int value_of(uint64_t moment, enum field field)
 
 static int days_in_month(int month, int year)
 {
-	static const uint8_t days[] = { 31, 28, 31, 30, 31, 30,
-					31, 31, 30, 31, 30, 31 };
+	static const uint8_t days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
 	bool leap = year % 4 == 0 && (year % 100 || year % 400 == 0);
 
 	return days[month - 1] + (month == 2 && leap);
@@ -123,19 +121,15 @@ static bool is_real_moment(uint64_t moment)
 
 	for (int i = 0; i < FIELD_COUNT; i++) {
 		values[i] = value_of(moment, i);
-		if (values[i] < fields[i].lowest ||
-		    values[i] > fields[i].highest)
+		if (values[i] < fields[i].lowest || values[i] > fields[i].highest)
 			return false;
 	}
-	return values[DAY] <=
-	       days_in_month(values[MONTH],
-			     values[CENTURY] * 100 + values[YEAR]);
+	return values[DAY] <= days_in_month(values[MONTH], values[CENTURY] * 100 + values[YEAR]);
 }
 
 static int64_t opal_rtc_write(uint64_t date, uint64_t time)
 {
-	uint64_t moment =
-		(uint64_t)(uint32_t)date << TIME_BITS | time >> TIME_SHIFT;
+	uint64_t moment = (uint64_t)(uint32_t)date << TIME_BITS | time >> TIME_SHIFT;
 	bool present;
 
 	if (!is_real_moment(moment))

@@ -52,9 +52,7 @@ size_t uart_write(const char *bytes, size_t size, uint64_t patience)
 		return size;
 
 	lock(&uart_lock);
-	while (sent < size &&
-	       wait_until(lpc_in(base + LINE_STATUS) & STATUS_FIFO_EMPTY,
-			  patience))
+	while (sent < size && wait_until(lpc_in(base + LINE_STATUS) & STATUS_FIFO_EMPTY, patience))
 		for (int i = 0; i < FIFO_SIZE && sent < size; i++)
 			lpc_out(base + DATA, bytes[sent++]);
 	unlock(&uart_lock);

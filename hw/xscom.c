@@ -69,8 +69,8 @@ static SLOW_PATH bool reply_comes_late(void)
 }
 
 /* One access. It reads into @read_into, or without that writes @value. */
-static inline int64_t attempt(const struct chip *chip, uint32_t reg,
-			      uint64_t *read_into, uint64_t value)
+static inline int64_t attempt(const struct chip *chip, uint32_t reg, uint64_t *read_into,
+			      uint64_t value)
 {
 	uint64_t address = chip->xscom_base + ((uint64_t)reg << 3);
 	uint64_t hmer;
@@ -108,29 +108,25 @@ static bool erratum_applies(const struct chip *chip, uint32_t reg)
 {
 	uint32_t chiplet = reg >> 24, offset = reg & 0xffffff;
 
-	return chip->generation->has_core_scom_erratum &&
-	       chiplet >= ERRATUM_FIRST_CHIPLET &&
-	       chiplet <= ERRATUM_LAST_CHIPLET &&
-	       offset >= ERRATUM_FIRST_OFFSET && offset <= ERRATUM_LAST_OFFSET;
+	return chip->generation->has_core_scom_erratum && chiplet >= ERRATUM_FIRST_CHIPLET &&
+	       chiplet <= ERRATUM_LAST_CHIPLET && offset >= ERRATUM_FIRST_OFFSET &&
+	       offset <= ERRATUM_LAST_OFFSET;
 }
 
 /* Retries an access that gave @result, for as long as that can help. */
-static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg,
-				 uint64_t *read_into, uint64_t value,
-				 int64_t result)
+static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_into,
+				 uint64_t value, int64_t result)
 {
 	unsigned int busy_retries = 0, erratum_retries = 0;
 
 	while (result != OPAL_SUCCESS) {
 		if (result == OPAL_BUSY && busy_retries < BUSY_RETRIES) {
-			if (busy_retries &&
-			    busy_retries % BUSY_RETRIES_PER_RESET == 0) {
+			if (busy_retries && busy_retries % BUSY_RETRIES_PER_RESET == 0) {
 				reset_engine(chip);
 				delay(BUSY_PAUSE);
 			}
 			busy_retries++;
-		} else if (result == OPAL_XSCOM_ADDR_ERROR &&
-			   erratum_applies(chip, reg) &&
+		} else if (result == OPAL_XSCOM_ADDR_ERROR && erratum_applies(chip, reg) &&
 			   erratum_retries < ERRATUM_RETRIES) {
 			/* The cure is an access that is bound to fail. */
 			reset_engine(chip);
@@ -146,8 +142,8 @@ static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg,
 	return result;
 }
 
-static inline int64_t transfer(const struct chip *chip, uint32_t reg,
-			       uint64_t *read_into, uint64_t value)
+static inline int64_t transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into,
+			       uint64_t value)
 {
 	int64_t result;
 

@@ -16,8 +16,7 @@ void cpu_gather_threads(void);
 struct cpu *cpu_first(void);
 
 /* Starts the OS on @first, and parks this thread if it is another. */
-noreturn void cpu_boot_os(struct cpu *first, uint64_t address,
-			  uint64_t argument);
+noreturn void cpu_boot_os(struct cpu *first, uint64_t address, uint64_t argument);
 
 /* Sleeps until the thread is started. */
 noreturn void cpu_park(struct cpu *cpu);

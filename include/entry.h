@@ -13,8 +13,7 @@ extern uint64_t stack_canary;
 
 _Static_assert(sizeof(struct cpu) == 1 << CPU_SIZE_SHIFT, "entry.S indexes it");
 _Static_assert(offsetof(struct cpu, stack) == CPU_STACK, "entry.S loads it");
-_Static_assert(offsetof(struct cpu, stack_floor) == CPU_STACK_FLOOR,
-	       "entry.S loads it");
+_Static_assert(offsetof(struct cpu, stack_floor) == CPU_STACK_FLOOR, "entry.S loads it");
 
 noreturn void boot(const void *tree);
 noreturn void boot_exception(uint64_t vector, uint64_t srr0, uint64_t hsrr0);

@@ -15,8 +15,7 @@ struct generation {
 	uint16_t family;
 	uint32_t homer_bar; /* the SCOM that tells the OCC where HOMER is */
 	bool has_core_scom_erratum; /* see hw/xscom.c */
-	/* The key of the catalog to use if a flash has none of our own, or 0.
-	 */
+	/* The key of the catalog to use if a flash has none of our own, or 0. */
 	uint32_t borrowed_catalog;
 };
 

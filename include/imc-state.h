@@ -45,8 +45,7 @@ struct imc_core_state {
 	uint8_t reserved;
 	be64 page; /* 0 until a core INIT has succeeded */
 
-	/* Core and trace calls that named this core, and how many went wrong.
-	 */
+	/* Core and trace calls that named this core, and how many went wrong. */
 	be64 calls[IMC_CALLS];
 	be64 refusals;
 	be64 hardware_errors;

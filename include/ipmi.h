@@ -17,5 +17,5 @@ struct ipmi_data {
 void ipmi_init(uint16_t port);
 
 /* Sends @data, and replaces it with the reply's. */
-MUST_CHECK bool ipmi_request(uint8_t netfn, uint8_t command,
-			     struct ipmi_data *data, struct reason *why);
+MUST_CHECK bool ipmi_request(uint8_t netfn, uint8_t command, struct ipmi_data *data,
+			     struct reason *why);

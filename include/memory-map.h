@@ -24,20 +24,18 @@ struct reservation {
 /* Forgets all RAM and reservations. */
 void memory_reset(void);
 
-MUST_CHECK bool memory_add_ram(uint64_t start, uint64_t size, uint32_t chip_id,
-			       struct reason *why);
+MUST_CHECK bool memory_add_ram(uint64_t start, uint64_t size, uint32_t chip_id, struct reason *why);
 
 /*
  * Keeps a range that the loader reserved from the OS, and from ourselves. It
  * may overlap others or lie outside RAM. Add all RAM first, and make our own
  * reservations afterwards.
  */
-MUST_CHECK bool memory_add_loader_reservation(uint64_t start, uint64_t size,
-					      struct reason *why);
+MUST_CHECK bool memory_add_loader_reservation(uint64_t start, uint64_t size, struct reason *why);
 
 /* Checks that the loader reserved no part of a range that we need for @use. */
-MUST_CHECK bool memory_check_unreserved(const char *use, uint64_t start,
-					uint64_t size, struct reason *why);
+MUST_CHECK bool memory_check_unreserved(const char *use, uint64_t start, uint64_t size,
+					struct reason *why);
 
 /* Keeps a range from the OS. Fails unless all of it was the OS's. */
 MUST_CHECK bool memory_reserve(const char *name, uint64_t start, uint64_t size);

@@ -22,9 +22,9 @@ struct opal_call {
 #define OPAL_CALL(token, handler) OPAL_CALL_NUMBERED(token, handler)
 #define OPAL_CALL_NUMBERED(number, function)                                   \
 	_Static_assert((number) < OPAL_TOKEN_LIMIT, "the table is too short"); \
-	const struct opal_call opal_call_##number __attribute__((              \
-		used, section("opal_calls"))) = { number,                      \
-						  (opal_handler)(function) }
+	const struct opal_call opal_call_##number                              \
+		__attribute__((used, section("opal_calls"))) = { number,       \
+								 (opal_handler)(function) }
 
 /* Indexed by token. The entry code calls through it. */
 extern opal_handler opal_handlers[OPAL_TOKEN_LIMIT];

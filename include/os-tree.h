@@ -13,23 +13,19 @@ struct os_tree_facts {
 	uint64_t opal_size;
 };
 
-MUST_CHECK bool os_tree_write(void *buffer, size_t size,
-			      const struct os_tree_facts *facts,
+MUST_CHECK bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 			      struct reason *why);
 
 /* Its parts. */
 void os_tree_write_cpus(struct tree_writer *out, const void *tree, int cpus);
-void os_tree_write_opal(struct tree_writer *out,
-			const struct os_tree_facts *facts);
+void os_tree_write_opal(struct tree_writer *out, const struct os_tree_facts *facts);
 void os_tree_write_reserve_map(struct tree_writer *out);
 void os_tree_put_reserved_ranges(struct tree_writer *out);
 /* @first is the loader's first /reserved-memory, or negative if it has none. */
-void os_tree_write_reserved_memory(struct tree_writer *out, const void *tree,
-				   int first);
+void os_tree_write_reserved_memory(struct tree_writer *out, const void *tree, int first);
 
 /* What the parts share. */
 void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id);
 /* Is this a node of the loader's that the OS must not see? */
 bool os_tree_is_withheld(const void *tree, int node);
-void os_tree_copy_children(struct tree_writer *out, const void *tree,
-			   int parent);
+void os_tree_copy_children(struct tree_writer *out, const void *tree, int parent);

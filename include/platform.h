@@ -7,8 +7,7 @@
 
 #include "lib/compiler.h"
 
-/* Brings up the console and the BMC. It needs no tree, so errors can be told.
- */
+/* Brings up the console and the BMC. It needs no tree, so errors can be told. */
 void platform_init_devices(void);
 
 /* Sets each chip's homer. Call once the firmware's own memory is reserved. */

@@ -39,8 +39,7 @@ struct cpu {
 	const struct chip *chip;
 	uint32_t pir;
 	uint32_t core_threads; /* how many threads its cpu node lists */
-	int node; /* that node in the boot tree; 0 for all but its first thread
-		   */
+	int node; /* that node in the boot tree; 0 for all but its first thread */
 	atomic_int state;
 	uint64_t start_address;
 	uint64_t start_argument;
@@ -69,13 +68,10 @@ static inline struct cpu *cpu_from(uint32_t from)
 	return cpu;
 }
 
-#define for_each_chip(chip)                               \
-	for (struct chip * (chip) = chip_from(0); (chip); \
-	     (chip) = chip_from((chip)->id + 1))
-#define for_each_cpu(cpu)                             \
-	for (struct cpu * (cpu) = cpu_from(0); (cpu); \
-	     (cpu) = cpu_from((cpu)->pir + 1))
+#define for_each_chip(chip) \
+	for (struct chip * (chip) = chip_from(0); (chip); (chip) = chip_from((chip)->id + 1))
+#define for_each_cpu(cpu) \
+	for (struct cpu * (cpu) = cpu_from(0); (cpu); (cpu) = cpu_from((cpu)->pir + 1))
 
 /* Learns the chips and threads from a tree that passed tree_check(). */
-MUST_CHECK bool topology_read(const void *tree, uint32_t pvr,
-			      struct reason *why);
+MUST_CHECK bool topology_read(const void *tree, uint32_t pvr, struct reason *why);

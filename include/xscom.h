@@ -9,10 +9,8 @@
 #define XSCOM_REGISTER_LIMIT 0x80000000ul
 
 /* A failed read leaves @value alone. Failures are the caller's to log. */
-MUST_CHECK int64_t xscom_read(const struct chip *chip, uint32_t reg,
-			      uint64_t *value);
-MUST_CHECK int64_t xscom_write(const struct chip *chip, uint32_t reg,
-			       uint64_t value);
+MUST_CHECK int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value);
+MUST_CHECK int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value);
 
 const char *xscom_error_name(int64_t result);
 

@@ -69,8 +69,7 @@ static bool check_tags(struct walk *walk, struct reason *why)
 		uint32_t tag;
 
 		if (!take_word(walk, &tag))
-			return refuse(why,
-				      "the structure block ends inside a node");
+			return refuse(why, "the structure block ends inside a node");
 		if (tag == FDT_BEGIN_NODE) {
 			if (!skip_node_name(walk))
 				return refuse(
@@ -78,21 +77,17 @@ static bool check_tags(struct walk *walk, struct reason *why)
 					"the node at 0x%zx has an unterminated name, or one over %u bytes",
 					at, TREE_NAME_LIMIT);
 			if (++depth > TREE_DEPTH_LIMIT)
-				return refuse(why, "nodes nest deeper than %u",
-					      TREE_DEPTH_LIMIT);
+				return refuse(why, "nodes nest deeper than %u", TREE_DEPTH_LIMIT);
 			properties_allowed = true;
 		} else if (tag == FDT_END_NODE && depth) {
 			depth--;
 			properties_allowed = false;
 		} else if (tag == FDT_PROP && properties_allowed) {
 			if (!skip_property(walk))
-				return refuse(
-					why,
-					"the property at 0x%zx has a bad length or name",
-					at);
+				return refuse(why, "the property at 0x%zx has a bad length or name",
+					      at);
 		} else if (tag != FDT_NOP || !depth) {
-			return refuse(why, "unexpected tag 0x%x at 0x%zx", tag,
-				      at);
+			return refuse(why, "unexpected tag 0x%x at 0x%zx", tag, at);
 		}
 	} while (depth);
 	return true;
@@ -108,13 +103,10 @@ bool tree_check(const void *tree, size_t size, struct reason *why)
 	if (fdt_magic(tree) != FDT_MAGIC)
 		return refuse(why, "bad magic 0x%08x", fdt_magic(tree));
 	if (fdt_version(tree) != TREE_VERSION)
-		return refuse(why, "version %u, not %u", fdt_version(tree),
-			      TREE_VERSION);
+		return refuse(why, "version %u, not %u", fdt_version(tree), TREE_VERSION);
 	if (fdt_totalsize(tree) > size)
-		return refuse(why, "it claims %u bytes, of %zu at most",
-			      fdt_totalsize(tree), size);
-	if (fdt_off_dt_struct(tree) % sizeof(be32) ||
-	    fdt_off_mem_rsvmap(tree) % sizeof(be64))
+		return refuse(why, "it claims %u bytes, of %zu at most", fdt_totalsize(tree), size);
+	if (fdt_off_dt_struct(tree) % sizeof(be32) || fdt_off_mem_rsvmap(tree) % sizeof(be64))
 		return refuse(why, "a block is not aligned");
 	error = fdt_check_header(tree);
 	if (error)

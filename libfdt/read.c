@@ -18,12 +18,10 @@ bool tree_get_u32(const void *tree, int node, const char *name, uint32_t *value)
 /* libfdt reads one byte past a list whose last string is not terminated. */
 bool tree_list_contains(const char *list, int size, const char *text)
 {
-	return list && size > 0 && !list[size - 1] &&
-	       fdt_stringlist_contains(list, size - 1, text);
+	return list && size > 0 && !list[size - 1] && fdt_stringlist_contains(list, size - 1, text);
 }
 
-static bool property_lists(const void *tree, int node, const char *name,
-			   const char *text)
+static bool property_lists(const void *tree, int node, const char *name, const char *text)
 {
 	int size;
 	const char *list = fdt_getprop(tree, node, name, &size);
@@ -46,18 +44,15 @@ bool tree_is_named(const void *tree, int node, const char *name)
 	const char *own = fdt_get_name(tree, node, NULL);
 	size_t length = strlen(name);
 
-	return !strncmp(own, name, length) &&
-	       (!own[length] || own[length] == '@');
+	return !strncmp(own, name, length) && (!own[length] || own[length] == '@');
 }
 
 struct tree_cells tree_get_cell_counts(const void *tree, int node)
 {
-	return (struct tree_cells){ fdt_address_cells(tree, node),
-				    fdt_size_cells(tree, node) };
+	return (struct tree_cells){ fdt_address_cells(tree, node), fdt_size_cells(tree, node) };
 }
 
-struct tree_numbers tree_get_numbers(const void *tree, int node,
-				     const char *name)
+struct tree_numbers tree_get_numbers(const void *tree, int node, const char *name)
 {
 	int size;
 	const char *value = fdt_getprop(tree, node, name, &size);

@@ -22,22 +22,19 @@ void tree_start(struct tree_writer *out, void *buffer, size_t size)
 
 	/* Sharing property names costs a search of all names for each one. */
 	out->tree = buffer;
-	out->error = fdt_create_with_flags(buffer, room,
-					   FDT_CREATE_FLAG_NO_NAME_DEDUP);
+	out->error = fdt_create_with_flags(buffer, room, FDT_CREATE_FLAG_NO_NAME_DEDUP);
 	if (!out->error)
 		out->error = fdt_resize(buffer, buffer, (int)size);
 }
 
-/* After a name or a value of @size bytes, which libfdt pads with what was
- * there. */
+/* After a name or a value of @size bytes, which libfdt pads with what was there. */
 static void clear_padding(struct tree_writer *out, size_t size)
 {
 	char *end;
 
 	if (out->error)
 		return;
-	end = (char *)out->tree + fdt_off_dt_struct(out->tree) +
-	      fdt_size_dt_struct(out->tree);
+	end = (char *)out->tree + fdt_off_dt_struct(out->tree) + fdt_size_dt_struct(out->tree);
 	for (; size % FDT_TAGSIZE; size++)
 		*--end = 0;
 }
@@ -80,12 +77,10 @@ bool tree_finish(struct tree_writer *out, struct reason *why)
 	tree_end_node(out);
 	if (!out->error)
 		out->error = fdt_finish(out->tree);
-	return !out->error ||
-	       refuse(why, "cannot write it: %s", fdt_strerror(out->error));
+	return !out->error || refuse(why, "cannot write it: %s", fdt_strerror(out->error));
 }
 
-void tree_put(struct tree_writer *out, const char *name, const void *value,
-	      size_t size)
+void tree_put(struct tree_writer *out, const char *name, const void *value, size_t size)
 {
 	note(out, fdt_property(out->tree, name, value, (int)size));
 	clear_padding(out, size);
@@ -114,23 +109,20 @@ void tree_put_u64(struct tree_writer *out, const char *name, uint64_t value)
 	tree_put(out, name, &cells, sizeof(cells));
 }
 
-void tree_put_range(struct tree_writer *out, const char *name, uint64_t start,
-		    uint64_t size)
+void tree_put_range(struct tree_writer *out, const char *name, uint64_t start, uint64_t size)
 {
 	be64 cells[] = { to_be64(start), to_be64(size) };
 
 	tree_put(out, name, cells, sizeof(cells));
 }
 
-void tree_put_string(struct tree_writer *out, const char *name,
-		     const char *value)
+void tree_put_string(struct tree_writer *out, const char *name, const char *value)
 {
 	if (value)
 		tree_put(out, name, value, strlen(value) + 1);
 }
 
-void tree_put_cell_counts(struct tree_writer *out, uint32_t address_cells,
-			  uint32_t size_cells)
+void tree_put_cell_counts(struct tree_writer *out, uint32_t address_cells, uint32_t size_cells)
 {
 	tree_put_u32(out, "#address-cells", address_cells);
 	tree_put_u32(out, "#size-cells", size_cells);
@@ -152,8 +144,7 @@ void tree_copy_properties(struct tree_writer *out, const void *tree, int node,
 	fdt_for_each_property_offset(property, tree, node) {
 		const char *name;
 		int size;
-		const void *value =
-			fdt_getprop_by_offset(tree, property, &name, &size);
+		const void *value = fdt_getprop_by_offset(tree, property, &name, &size);
 
 		if (!is_listed(name, except))
 			tree_put(out, name, value, size);

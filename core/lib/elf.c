@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Checks a payload's ELF headers and finds its entry point. Nothing is loaded.
- */
+/* Checks a payload's ELF headers and finds its entry point. Nothing is loaded. */
 #include "lib/elf.h"
 
 #include <elf.h>
@@ -25,9 +24,8 @@ static uint64_t load(const struct elf *elf, uint64_t offset, size_t width)
 }
 
 /* A member of the structure at @offset, which the caller has found to fit. */
-#define FIELD(elf, offset, type, member)             \
-	load(elf, (offset) + offsetof(type, member), \
-	     sizeof(((type *)0)->member))
+#define FIELD(elf, offset, type, member) \
+	load(elf, (offset) + offsetof(type, member), sizeof(((type *)0)->member))
 #define HEADER(elf, member) FIELD(elf, 0, Elf64_Ehdr, member)
 
 static bool fits(const struct elf *elf, uint64_t offset, uint64_t size)
@@ -40,8 +38,7 @@ static bool check_header(struct elf *elf, struct reason *why)
 	const uint8_t *ident = elf->bytes;
 	uint64_t type, count;
 
-	if (!fits(elf, 0, sizeof(Elf64_Ehdr)) ||
-	    memcmp(ident, ELFMAG, SELFMAG) != 0)
+	if (!fits(elf, 0, sizeof(Elf64_Ehdr)) || memcmp(ident, ELFMAG, SELFMAG) != 0)
 		return refuse(why, "missing, or not an ELF file");
 	if (ident[EI_CLASS] != ELFCLASS64)
 		return refuse(why, "not a 64-bit ELF file");
@@ -50,24 +47,22 @@ static bool check_header(struct elf *elf, struct reason *why)
 	elf->big_endian = ident[EI_DATA] == ELFDATA2MSB;
 
 	if (HEADER(elf, e_machine) != EM_PPC64)
-		return refuse(why,
-			      "built for ELF machine %lu, not 64-bit POWER",
+		return refuse(why, "built for ELF machine %lu, not 64-bit POWER",
 			      HEADER(elf, e_machine));
 	type = HEADER(elf, e_type);
 	if (type != ET_EXEC && type != ET_DYN)
 		return refuse(why, "ELF type %lu is not an executable", type);
 
 	count = HEADER(elf, e_phnum);
-	if (HEADER(elf, e_phentsize) != sizeof(Elf64_Phdr) ||
-	    count > HEADER_COUNT_LIMIT ||
+	if (HEADER(elf, e_phentsize) != sizeof(Elf64_Phdr) || count > HEADER_COUNT_LIMIT ||
 	    !fits(elf, HEADER(elf, e_phoff), count * sizeof(Elf64_Phdr)))
 		return refuse(why, "bad ELF program header table");
 	return true;
 }
 
 /* Finds @size bytes at @address, in a loaded segment that has all @flags. */
-static bool locate(const struct elf *elf, uint64_t address, uint64_t size,
-		   uint64_t flags, uint64_t *offset)
+static bool locate(const struct elf *elf, uint64_t address, uint64_t size, uint64_t flags,
+		   uint64_t *offset)
 {
 	for (uint64_t i = 0; i < HEADER(elf, e_phnum); i++) {
 		uint64_t at = HEADER(elf, e_phoff) + i * sizeof(Elf64_Phdr);
@@ -77,8 +72,7 @@ static bool locate(const struct elf *elf, uint64_t address, uint64_t size,
 
 		if (FIELD(elf, at, Elf64_Phdr, p_type) == PT_LOAD &&
 		    (FIELD(elf, at, Elf64_Phdr, p_flags) & flags) == flags &&
-		    fits(elf, start, length) && into < length &&
-		    size <= length - into) {
+		    fits(elf, start, length) && into < length && size <= length - into) {
 			*offset = start + into;
 			return true;
 		}
@@ -95,8 +89,7 @@ static bool is_descriptor(const struct elf *elf, uint64_t address)
 	uint64_t count = HEADER(elf, e_shnum), table = HEADER(elf, e_shoff);
 
 	if ((HEADER(elf, e_flags) & EF_PPC64_ABI) == ELF_V2 ||
-	    HEADER(elf, e_shentsize) != sizeof(Elf64_Shdr) ||
-	    count > HEADER_COUNT_LIMIT ||
+	    HEADER(elf, e_shentsize) != sizeof(Elf64_Shdr) || count > HEADER_COUNT_LIMIT ||
 	    !fits(elf, table, count * sizeof(Elf64_Shdr)))
 		return false;
 
@@ -104,16 +97,14 @@ static bool is_descriptor(const struct elf *elf, uint64_t address)
 		uint64_t at = table + i * sizeof(Elf64_Shdr);
 		uint64_t flags = FIELD(elf, at, Elf64_Shdr, sh_flags);
 
-		if ((flags & SHF_ALLOC) &&
-		    address - FIELD(elf, at, Elf64_Shdr, sh_addr) <
-			    FIELD(elf, at, Elf64_Shdr, sh_size))
+		if ((flags & SHF_ALLOC) && address - FIELD(elf, at, Elf64_Shdr, sh_addr) <
+						   FIELD(elf, at, Elf64_Shdr, sh_size))
 			return !(flags & SHF_EXECINSTR);
 	}
 	return false;
 }
 
-bool elf_find_entry(const void *file, size_t size, uint64_t *offset,
-		    struct reason *why)
+bool elf_find_entry(const void *file, size_t size, uint64_t *offset, struct reason *why)
 {
 	struct elf elf = { .bytes = file, .size = size };
 	uint64_t entry;
@@ -122,14 +113,11 @@ bool elf_find_entry(const void *file, size_t size, uint64_t *offset,
 		return false;
 
 	entry = HEADER(&elf, e_entry);
-	if (is_descriptor(&elf, entry) &&
-	    locate(&elf, entry, sizeof(entry), 0, offset))
+	if (is_descriptor(&elf, entry) && locate(&elf, entry, sizeof(entry), 0, offset))
 		entry = load(&elf, *offset, sizeof(entry));
 
 	if (!locate(&elf, entry, INSTRUCTION_SIZE, PF_X, offset))
-		return refuse(why,
-			      "entry point 0x%lx is in no executable segment",
-			      entry);
+		return refuse(why, "entry point 0x%lx is in no executable segment", entry);
 	if (*offset % INSTRUCTION_SIZE)
 		return refuse(why, "entry point 0x%lx is not aligned", entry);
 	return true;

@@ -4,12 +4,10 @@
 
 #include "lib/xz.h"
 
-static bool read_header(struct partition *partition, struct imcc_header *header,
-			struct reason *why)
+static bool read_header(struct partition *partition, struct imcc_header *header, struct reason *why)
 {
 	if (partition->size < IMCC_TABLE_SIZE)
-		return refuse(why, "IMCC: %lu bytes are too few for the table",
-			      partition->size);
+		return refuse(why, "IMCC: %lu bytes are too few for the table", partition->size);
 	return partition_read(partition, 0, header, sizeof(*header), why);
 }
 
@@ -19,8 +17,7 @@ bool imcc_open(struct partition *partition, struct reason *why)
 	const char *where = ", which starts no signed container either";
 	uint32_t tag;
 
-	_Static_assert(SIGNED_HEADER_SIZE <= IMCC_TABLE_SIZE,
-		       "so it can be skipped");
+	_Static_assert(SIGNED_HEADER_SIZE <= IMCC_TABLE_SIZE, "so it can be skipped");
 	if (!read_header(partition, &header, why))
 		return false;
 	if (from_be32(header.tag) == SIGNED_HEADER_MAGIC) {
@@ -34,8 +31,7 @@ bool imcc_open(struct partition *partition, struct reason *why)
 	if (tag != IMCC_TAG && tag != IMCC_OLD_TAG)
 		return refuse(why, "IMCC: bad tag 0x%08x%s", tag, where);
 	if (from_be32(header.version) != IMCC_VERSION)
-		return refuse(why, "IMCC: unknown version %u",
-			      from_be32(header.version));
+		return refuse(why, "IMCC: unknown version %u", from_be32(header.version));
 	return true;
 }
 
@@ -44,25 +40,21 @@ enum lookup imcc_read_entry(struct partition *partition, unsigned int index,
 {
 	if (index >= IMCC_ENTRY_LIMIT)
 		return LOOKUP_ABSENT;
-	if (!partition_read(partition,
-			    sizeof(struct imcc_header) + index * sizeof(*entry),
-			    entry, sizeof(*entry), why))
+	if (!partition_read(partition, sizeof(struct imcc_header) + index * sizeof(*entry), entry,
+			    sizeof(*entry), why))
 		return LOOKUP_BROKEN;
-	return entry->key || entry->offset || entry->size ? LOOKUP_FOUND
-							  : LOOKUP_ABSENT;
+	return entry->key || entry->offset || entry->size ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
 
 /* One pass serves both keys, so that ECC counts each corrected bit once. */
-enum lookup imcc_find(struct partition *partition, uint32_t key,
-		      uint32_t second_choice, struct imcc_entry *entry,
-		      struct reason *why)
+enum lookup imcc_find(struct partition *partition, uint32_t key, uint32_t second_choice,
+		      struct imcc_entry *entry, struct reason *why)
 {
 	struct imcc_entry second = { 0 };
 	unsigned int index = 0;
 	enum lookup lookup;
 
-	while ((lookup = imcc_read_entry(partition, index++, entry, why)) ==
-	       LOOKUP_FOUND) {
+	while ((lookup = imcc_read_entry(partition, index++, entry, why)) == LOOKUP_FOUND) {
 		if (from_be32(entry->key) == key)
 			return LOOKUP_FOUND;
 		if (!second.key && from_be32(entry->key) == second_choice)
@@ -76,22 +68,17 @@ enum lookup imcc_find(struct partition *partition, uint32_t key,
 	}
 
 	if (second_choice)
-		reason_set(
-			why,
-			"IMCC: there is no catalog for processor 0x%08x or 0x%08x",
-			key, second_choice);
+		reason_set(why, "IMCC: there is no catalog for processor 0x%08x or 0x%08x", key,
+			   second_choice);
 	else
-		reason_set(why,
-			   "IMCC: there is no catalog for processor 0x%08x",
-			   key);
+		reason_set(why, "IMCC: there is no catalog for processor 0x%08x", key);
 	return LOOKUP_ABSENT;
 }
 
-bool imcc_unpack(struct partition *partition, const struct imcc_entry *entry,
-		 struct xz_job *job, struct reason *why)
+bool imcc_unpack(struct partition *partition, const struct imcc_entry *entry, struct xz_job *job,
+		 struct reason *why)
 {
-	uint64_t offset = from_be32(entry->offset),
-		 size = from_be32(entry->size);
+	uint64_t offset = from_be32(entry->offset), size = from_be32(entry->size);
 
 	if (offset < IMCC_TABLE_SIZE || offset + size > partition->size)
 		return refuse(
@@ -99,8 +86,7 @@ bool imcc_unpack(struct partition *partition, const struct imcc_entry *entry,
 			"IMCC: the image, 0x%lx bytes at 0x%lx, is not between the table and the end, 0x%lx",
 			size, offset, partition->size);
 	if (size > IMCC_IMAGE_LIMIT)
-		return refuse(why,
-			      "IMCC: an image of %lu bytes; the limit is %lu",
-			      size, IMCC_IMAGE_LIMIT);
+		return refuse(why, "IMCC: an image of %lu bytes; the limit is %lu", size,
+			      IMCC_IMAGE_LIMIT);
 	return xz_unpack(partition, offset, size, job, why);
 }

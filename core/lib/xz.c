@@ -34,8 +34,8 @@ static void give_back(void *opaque, void *block)
 	(void)block;
 }
 
-static bool explain(lzma_ret result, const lzma_stream *stream,
-		    const struct xz_job *job, struct reason *why)
+static bool explain(lzma_ret result, const lzma_stream *stream, const struct xz_job *job,
+		    struct reason *why)
 {
 	switch (result) {
 	case LZMA_FORMAT_ERROR:
@@ -44,26 +44,21 @@ static bool explain(lzma_ret result, const lzma_stream *stream,
 		return refuse(why, "xz: the stream uses options that we lack");
 	case LZMA_MEM_ERROR:
 	case LZMA_MEMLIMIT_ERROR:
-		return refuse(why,
-			      "xz: it needs a dictionary of more than %lu MiB",
+		return refuse(why, "xz: it needs a dictionary of more than %lu MiB",
 			      XZ_DICTIONARY_LIMIT / MIB);
 	case LZMA_BUF_ERROR:
 		if (!stream->avail_out && stream->avail_in)
-			return refuse(
-				why,
-				"xz: it unpacks to more than the limit of %zu bytes",
-				job->room);
+			return refuse(why, "xz: it unpacks to more than the limit of %zu bytes",
+				      job->room);
 		return refuse(why, "xz: the stream is cut short");
 	default:
-		return refuse(why, "xz: the data is corrupt, near byte %lu",
-			      stream->total_in);
+		return refuse(why, "xz: the data is corrupt, near byte %lu", stream->total_in);
 	}
 }
 
 /* A chunk may reach past the stream's end, where bad ECC must not matter. */
-static bool refill(lzma_stream *stream, uint8_t *chunk,
-		   struct partition *partition, uint64_t offset, uint64_t left,
-		   struct reason *why)
+static bool refill(lzma_stream *stream, uint8_t *chunk, struct partition *partition,
+		   uint64_t offset, uint64_t left, struct reason *why)
 {
 	struct partition before = *partition;
 
@@ -73,22 +68,20 @@ static bool refill(lzma_stream *stream, uint8_t *chunk,
 		return true;
 
 	*partition = before;
-	stream->avail_in =
-		MINIMUM(left, ECC_DATA_SIZE - offset % ECC_DATA_SIZE);
+	stream->avail_in = MINIMUM(left, ECC_DATA_SIZE - offset % ECC_DATA_SIZE);
 	return partition->has_ecc &&
 	       partition_read(partition, offset, chunk, stream->avail_in, why);
 }
 
-bool xz_unpack(struct partition *partition, uint64_t offset, uint64_t size,
-	       struct xz_job *job, struct reason *why)
+bool xz_unpack(struct partition *partition, uint64_t offset, uint64_t size, struct xz_job *job,
+	       struct reason *why)
 {
 	struct arena arena = { job->memory, XZ_MEMORY_SIZE };
 	lzma_allocator allocator = { borrow, give_back, &arena };
 	lzma_stream stream = { .allocator = &allocator,
 			       .next_out = job->output,
 			       .avail_out = job->room };
-	lzma_ret result = lzma_stream_decoder(
-		&stream, XZ_DICTIONARY_LIMIT + DECODER_OVERHEAD, 0);
+	lzma_ret result = lzma_stream_decoder(&stream, XZ_DICTIONARY_LIMIT + DECODER_OVERHEAD, 0);
 	uint8_t chunk[CHUNK_SIZE];
 
 	/* Two rounds without progress end this, with LZMA_BUF_ERROR. */
@@ -96,8 +89,7 @@ bool xz_unpack(struct partition *partition, uint64_t offset, uint64_t size,
 		uint64_t done = stream.total_in;
 
 		if (!stream.avail_in && done < size &&
-		    !refill(&stream, chunk, partition, offset + done,
-			    size - done, why))
+		    !refill(&stream, chunk, partition, offset + done, size - done, why))
 			return false;
 		result = lzma_code(&stream, LZMA_RUN);
 	}

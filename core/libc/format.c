@@ -25,8 +25,8 @@ static void put(struct output *out, char c)
 	out->length++;
 }
 
-static void put_number(struct output *out, const struct conversion *how,
-		       uint64_t value, unsigned int base)
+static void put_number(struct output *out, const struct conversion *how, uint64_t value,
+		       unsigned int base)
 {
 	char digits[20];
 	int count = 0;
@@ -46,12 +46,10 @@ static void put_number(struct output *out, const struct conversion *how,
 		put(out, digits[--count]);
 }
 
-static void put_signed(struct output *out, struct conversion *how,
-		       int64_t value)
+static void put_signed(struct output *out, struct conversion *how, int64_t value)
 {
 	how->negative = value < 0;
-	put_number(out, how, value < 0 ? -(uint64_t)value : (uint64_t)value,
-		   10);
+	put_number(out, how, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
 }
 
 /* Returns where the conversion's letter is. */
@@ -77,15 +75,13 @@ int vsnprintf(char *text, size_t room, const char *format, va_list args)
 		}
 		format = read_conversion(format + 1, &how);
 		if (*format == 's') {
-			for (const char *c = va_arg(args, const char *); *c;
-			     c++)
+			for (const char *c = va_arg(args, const char *); *c; c++)
 				put(&out, *c);
 		} else if (*format == 'c') {
 			put(&out, (char)va_arg(args, int));
 		} else if (*format == 'd') {
 			put_signed(&out, &how,
-				   how.is_long ? va_arg(args, long)
-					       : va_arg(args, int));
+				   how.is_long ? va_arg(args, long) : va_arg(args, int));
 		} else if (*format == 'u' || *format == 'x') {
 			put_number(&out, &how,
 				   how.is_long ? va_arg(args, unsigned long)

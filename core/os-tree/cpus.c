@@ -38,26 +38,20 @@ static void put_features(struct tree_writer *out, const void *tree, int node)
 	tree_put(out, "ibm,pa-features", features, sizeof(features));
 }
 
-static void write_core(struct tree_writer *out, const void *tree,
-		       const struct cpu *first)
+static void write_core(struct tree_writer *out, const void *tree, const struct cpu *first)
 {
 	static const char *const replaced[] = {
-		"ibm,pa-features",
-		"ibm,processor-radix-AP-encodings",
-		"ibm,associativity",
-		"ibm,dec-bits",
-		"ibm,processor-storage-keys",
-		NULL,
+		"ibm,pa-features", "ibm,processor-radix-AP-encodings", "ibm,associativity",
+		"ibm,dec-bits",	   "ibm,processor-storage-keys",       NULL,
 	};
-	be32 radix_pages[] = { RADIX_PAGE(0, 12), RADIX_PAGE(5, 16),
-			       RADIX_PAGE(1, 21), RADIX_PAGE(2, 30) };
+	be32 radix_pages[] = { RADIX_PAGE(0, 12), RADIX_PAGE(5, 16), RADIX_PAGE(1, 21),
+			       RADIX_PAGE(2, 30) };
 	be32 keys[] = { to_be32(STORAGE_KEYS), to_be32(STORAGE_KEYS) };
 
 	tree_begin_node(out, fdt_get_name(tree, first->node, NULL));
 	tree_copy_properties(out, tree, first->node, replaced);
 	put_features(out, tree, first->node);
-	tree_put(out, "ibm,processor-radix-AP-encodings", radix_pages,
-		 sizeof(radix_pages));
+	tree_put(out, "ibm,processor-radix-AP-encodings", radix_pages, sizeof(radix_pages));
 	tree_put_u32(out, "ibm,dec-bits", DECREMENTER_BITS);
 	tree_put(out, "ibm,processor-storage-keys", keys, sizeof(keys));
 	os_tree_put_numa_node(out, first->chip->id);

@@ -56,8 +56,7 @@ static void write_idle_state(struct tree_writer *out)
 	tree_put_string(out, "ibm,cpu-idle-state-names", "stop0");
 	tree_put_u32(out, "ibm,cpu-idle-state-flags", STOP0_IS_FAST);
 	tree_put_u32(out, "ibm,cpu-idle-state-latencies-ns", STOP0_LATENCY_NS);
-	tree_put_u32(out, "ibm,cpu-idle-state-residency-ns",
-		     STOP0_RESIDENCY_NS);
+	tree_put_u32(out, "ibm,cpu-idle-state-residency-ns", STOP0_RESIDENCY_NS);
 	tree_put_u64(out, "ibm,cpu-idle-state-psscr", STOP0_PSSCR);
 	tree_put_u64(out, "ibm,cpu-idle-state-psscr-mask", STOP0_PSSCR_MASK);
 	tree_end_node(out);
@@ -74,20 +73,17 @@ static void write_firmware(struct tree_writer *out)
 	tree_end_node(out);
 }
 
-void os_tree_write_opal(struct tree_writer *out,
-			const struct os_tree_facts *facts)
+void os_tree_write_opal(struct tree_writer *out, const struct os_tree_facts *facts)
 {
 	tree_begin_node(out, "ibm,opal");
 	tree_put_string(out, "compatible", "ibm,opal-v3");
 	tree_put_cell_counts(out, 0, 0);
 	tree_put_u64(out, "opal-base-address", FIRMWARE_BASE);
 	tree_put_u64(out, "opal-entry-address", facts->opal_entry);
-	tree_put_u64(out, "opal-runtime-size",
-		     facts->opal_size + CRASH_KERNEL_MARGIN);
+	tree_put_u64(out, "opal-runtime-size", facts->opal_size + CRASH_KERNEL_MARGIN);
 	tree_put_u64(out, "ibm,opal-memcons", log_descriptor());
 	tree_put_u32(out, "ibm,heartbeat-ms", HEARTBEAT_MS);
-	tree_put_u32(out, "ibm,associativity-reference-points",
-		     NUMA_LEVEL_OF_CHIP);
+	tree_put_u32(out, "ibm,associativity-reference-points", NUMA_LEVEL_OF_CHIP);
 
 	/* We have no messages or sensors, but Linux complains without these. */
 	tree_put_u32(out, "opal-msg-size", MESSAGE_SIZE);

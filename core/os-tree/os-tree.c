@@ -8,28 +8,24 @@
 
 void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id)
 {
-	/* Four levels, of which ibm,associativity-reference-points picks the
-	 * last. */
+	/* Four levels, of which ibm,associativity-reference-points picks the last. */
 	be32 domains[5] = { [0] = to_be32(4), [4] = to_be32(chip_id) };
 
 	tree_put(out, "ibm,associativity", domains, sizeof(domains));
 }
 
-static void copy_properties(struct tree_writer *out, const void *tree, int node,
-			    int depth)
+static void copy_properties(struct tree_writer *out, const void *tree, int node, int depth)
 {
 	uint32_t chip_id;
 
 	if (tree_is_compatible(tree, node, "ns16550")) {
 		/* The UART is ours. Linux's own driver for it would crash. */
-		tree_copy_properties(out, tree, node,
-				     (const char *const[]){ "status", NULL });
+		tree_copy_properties(out, tree, node, (const char *const[]){ "status", NULL });
 		tree_put_string(out, "status", "reserved");
 	} else if (!depth && tree_has_device_type(tree, node, "memory") &&
 		   tree_get_u32(tree, node, "ibm,chip-id", &chip_id)) {
-		tree_copy_properties(
-			out, tree, node,
-			(const char *const[]){ "ibm,associativity", NULL });
+		tree_copy_properties(out, tree, node,
+				     (const char *const[]){ "ibm,associativity", NULL });
 		os_tree_put_numa_node(out, chip_id);
 	} else {
 		tree_copy_properties(out, tree, node, NULL);
@@ -67,8 +63,7 @@ static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 		tree_end_node(out);
 }
 
-void os_tree_copy_children(struct tree_writer *out, const void *tree,
-			   int parent)
+void os_tree_copy_children(struct tree_writer *out, const void *tree, int parent)
 {
 	int node;
 
@@ -86,13 +81,14 @@ static void write_chosen(struct tree_writer *out, const void *tree, int node)
 		"ibm,architecture-vec-5",
 		NULL,
 	};
-	/* A length, then options. The one that is set says that the NUMA
-	 * properties have the form that os_tree_put_numa_node() writes. */
+	/*
+	 * A length, then options. The one that is set says that the NUMA properties have the form
+	 * that os_tree_put_numa_node() writes.
+	 */
 	static const uint8_t options[] = { 5, 0, 0, 0, 0, 0x80, 0 };
 
 	tree_begin_node(out, "chosen");
-	tree_put_string(out, "linux,stdout-path",
-			"/ibm,opal/consoles/serial@0");
+	tree_put_string(out, "linux,stdout-path", "/ibm,opal/consoles/serial@0");
 	tree_put(out, "ibm,architecture-vec-5", options, sizeof(options));
 	if (node >= 0) {
 		tree_copy_properties(out, tree, node, replaced);
@@ -112,33 +108,27 @@ static void write_interrupt_controller(struct tree_writer *out)
 /* A copy of one of these would repeat our own node, or hide it. */
 static bool is_ours_to_write(const void *tree, int node)
 {
-	return tree_is_named(tree, node, "cpus") ||
-	       tree_is_named(tree, node, "chosen") ||
+	return tree_is_named(tree, node, "cpus") || tree_is_named(tree, node, "chosen") ||
 	       tree_is_named(tree, node, "reserved-memory") ||
-	       tree_is_named(tree, node, "ibm,opal") ||
-	       tree_is_named(tree, node, "imc-counters") ||
+	       tree_is_named(tree, node, "ibm,opal") || tree_is_named(tree, node, "imc-counters") ||
 	       !strcmp(fdt_get_name(tree, node, NULL), "interrupt-controller");
 }
 
-bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
-		   struct reason *why)
+bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts, struct reason *why)
 {
 	const void *tree = facts->boot_tree;
-	int node, chosen = -1, reserved = -1,
-		  cpus = fdt_subnode_offset(tree, 0, "cpus");
+	int node, chosen = -1, reserved = -1, cpus = fdt_subnode_offset(tree, 0, "cpus");
 	struct tree_writer out;
 	uint32_t last_phandle;
 
-	if (fdt_find_max_phandle(tree, &last_phandle) ||
-	    last_phandle > PHANDLE_LIMIT)
+	if (fdt_find_max_phandle(tree, &last_phandle) || last_phandle > PHANDLE_LIMIT)
 		return refuse(why, "the boot tree leaves no phandles free");
 
 	tree_start(&out, buffer, size);
 	os_tree_write_reserve_map(&out);
 	tree_begin_root(&out);
 	tree_copy_properties(&out, tree, 0,
-			     (const char *const[]){ "reserved-names",
-						    "reserved-ranges", NULL });
+			     (const char *const[]){ "reserved-names", "reserved-ranges", NULL });
 	os_tree_put_reserved_ranges(&out);
 
 	fdt_for_each_subnode(node, tree, 0) {
@@ -148,8 +138,7 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 			copy_subtree(&out, tree, node);
 		else if (chosen < 0 && tree_is_named(tree, node, "chosen"))
 			chosen = node;
-		else if (reserved < 0 &&
-			 tree_is_named(tree, node, "reserved-memory"))
+		else if (reserved < 0 && tree_is_named(tree, node, "reserved-memory"))
 			reserved = node;
 	}
 	write_chosen(&out, tree, chosen);

@@ -22,11 +22,9 @@ void os_tree_write_reserve_map(struct tree_writer *out)
 }
 
 /* Returns the size of the name, with its terminator. */
-static size_t format_name(char name[static TREE_NAME_LIMIT + 1],
-			  const struct reservation *kept)
+static size_t format_name(char name[static TREE_NAME_LIMIT + 1], const struct reservation *kept)
 {
-	snprintf(name, TREE_NAME_LIMIT + 1, NAME_FORMAT, kept->name,
-		 kept->start);
+	snprintf(name, TREE_NAME_LIMIT + 1, NAME_FORMAT, kept->name, kept->start);
 	return strlen(name) + 1;
 }
 
@@ -60,8 +58,8 @@ void os_tree_put_reserved_ranges(struct tree_writer *out)
  * Copies a property whose numbers take @even and @odd cells in turn, and gives
  * each number two cells. Leaves out a property that does not have that form.
  */
-static void copy_as_64_bit(struct tree_writer *out, const void *tree, int node,
-			   const char *name, int even, int odd)
+static void copy_as_64_bit(struct tree_writer *out, const void *tree, int node, const char *name,
+			   int even, int odd)
 {
 	struct tree_numbers numbers = tree_get_numbers(tree, node, name);
 	struct tree_numbers trial = numbers;
@@ -76,8 +74,7 @@ static void copy_as_64_bit(struct tree_writer *out, const void *tree, int node,
 		return;
 
 	at = tree_put_blank(out, name, count * sizeof(be64));
-	for (size_t i = 0;
-	     at && tree_take_number(&numbers, i % 2 ? odd : even, &value); i++)
+	for (size_t i = 0; at && tree_take_number(&numbers, i % 2 ? odd : even, &value); i++)
 		store_be(at + i * sizeof(be64), sizeof(be64), value);
 }
 
@@ -85,14 +82,12 @@ static void copy_as_64_bit(struct tree_writer *out, const void *tree, int node,
 static void copy_region(struct tree_writer *out, const void *tree, int node,
 			struct tree_cells cells)
 {
-	static const char *const resized[] = { "reg", "alloc-ranges", "size",
-					       "alignment", NULL };
+	static const char *const resized[] = { "reg", "alloc-ranges", "size", "alignment", NULL };
 
 	tree_begin_node(out, fdt_get_name(tree, node, NULL));
 	tree_copy_properties(out, tree, node, resized);
 	copy_as_64_bit(out, tree, node, "reg", cells.address, cells.size);
-	copy_as_64_bit(out, tree, node, "alloc-ranges", cells.address,
-		       cells.size);
+	copy_as_64_bit(out, tree, node, "alloc-ranges", cells.address, cells.size);
 	copy_as_64_bit(out, tree, node, "size", cells.size, cells.size);
 	copy_as_64_bit(out, tree, node, "alignment", cells.size, cells.size);
 	os_tree_copy_children(out, tree, node);
@@ -110,8 +105,7 @@ static void copy_regions(struct tree_writer *out, const void *tree, int parent)
 }
 
 /* The third is a node for each range. The loader's nodes are passed on. */
-void os_tree_write_reserved_memory(struct tree_writer *out, const void *tree,
-				   int first)
+void os_tree_write_reserved_memory(struct tree_writer *out, const void *tree, int first)
 {
 	const struct reservation *kept;
 

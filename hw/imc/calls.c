@@ -64,8 +64,7 @@ static bool write_register(struct core *core, uint32_t reg, uint64_t value)
 	return result == OPAL_SUCCESS;
 }
 
-/* START and STOP spell out the halves, since a loop costs a plain core a tenth.
- */
+/* START and STOP spell out the halves, since a loop costs a plain core a tenth. */
 static bool switch_half(struct core *core, unsigned int half, uint64_t htm_mode)
 {
 	return write_register(core, core->engines[half].htm_mode, htm_mode);
@@ -95,8 +94,7 @@ static SLOW_PATH int64_t stop_after_failure(struct core *core)
 
 static int64_t start(struct core *core, enum imc_mode mode)
 {
-	if (!core->state->page ||
-	    (mode == IMC_MODE_TRACE && !core->state->trace_ready))
+	if (!core->state->page || (mode == IMC_MODE_TRACE && !core->state->trace_ready))
 		return OPAL_WRONG_STATE;
 
 	core->state->mode = mode;
@@ -108,15 +106,12 @@ static int64_t start(struct core *core, enum imc_mode mode)
 
 static bool is_counter_page(uint64_t address)
 {
-	return address && !(address & ~PDBAR_ADDRESS) &&
-	       memory_is_os_ram(address, IMC_PAGE_SIZE);
+	return address && !(address & ~PDBAR_ADDRESS) && memory_is_os_ram(address, IMC_PAGE_SIZE);
 }
 
-static bool aim_engine(struct core *core, const struct engine *engine,
-		       uint64_t page)
+static bool aim_engine(struct core *core, const struct engine *engine, uint64_t page)
 {
-	return write_register(core, engine->htm_mode + PDBAR_FROM_HTM_MODE,
-			      page) &&
+	return write_register(core, engine->htm_mode + PDBAR_FROM_HTM_MODE, page) &&
 	       write_register(core, engine->event_mask, EVENT_MASK) &&
 	       write_register(core, engine->htm_mode, HTM_STOPPED);
 }
@@ -142,14 +137,12 @@ static int64_t init_core(struct core *core, uint64_t page)
 static int64_t init_trace(struct core *core)
 {
 	core->state->trace_ready = false;
-	/* Linux sends this as a thread comes online beside counting siblings.
-	 */
+	/* Linux sends this as a thread comes online beside counting siblings. */
 	if (!may_be_running(core) && stop(core) != OPAL_SUCCESS)
 		return OPAL_HARDWARE;
 
 	for_each_engine(engine, core)
-		if (!write_register(core,
-				    engine->event_mask + TRACE_FROM_EVENT_MASK,
+		if (!write_register(core, engine->event_mask + TRACE_FROM_EVENT_MASK,
 				    generation->trace_setting))
 			return OPAL_HARDWARE;
 	core->state->trace_ready = true;
@@ -174,8 +167,7 @@ static int64_t end_call(struct core *core, int64_t result)
 
 static bool is_engine_type(uint64_t type)
 {
-	return type == OPAL_IMC_COUNTERS_CORE ||
-	       type == OPAL_IMC_COUNTERS_TRACE;
+	return type == OPAL_IMC_COUNTERS_CORE || type == OPAL_IMC_COUNTERS_TRACE;
 }
 
 int64_t opal_imc_counters_init(uint64_t type, uint64_t address, uint64_t pir)
@@ -188,9 +180,8 @@ int64_t opal_imc_counters_init(uint64_t type, uint64_t address, uint64_t pir)
 		return OPAL_PARAMETER;
 
 	begin_call(core, IMC_CALL_INIT);
-	return end_call(core, type == OPAL_IMC_COUNTERS_CORE
-				      ? init_core(core, address)
-				      : init_trace(core));
+	return end_call(core, type == OPAL_IMC_COUNTERS_CORE ? init_core(core, address)
+							     : init_trace(core));
 }
 OPAL_CALL(OPAL_IMC_COUNTERS_INIT, opal_imc_counters_init);
 
@@ -204,9 +195,8 @@ HOT_PATH int64_t opal_imc_counters_start(uint64_t type, uint64_t pir)
 		return OPAL_PARAMETER;
 
 	begin_call(core, IMC_CALL_START);
-	return end_call(core, start(core, type == OPAL_IMC_COUNTERS_CORE
-						  ? IMC_MODE_CORE
-						  : IMC_MODE_TRACE));
+	return end_call(
+		core, start(core, type == OPAL_IMC_COUNTERS_CORE ? IMC_MODE_CORE : IMC_MODE_TRACE));
 }
 OPAL_CALL(OPAL_IMC_COUNTERS_START, opal_imc_counters_start);
 
@@ -242,8 +232,7 @@ int64_t imc_stop_all(void)
 		for (unsigned int i = 0; i < IMC_CORE_LIMIT; i++) {
 			struct core *core = &cores[chip->id][i];
 
-			if (core->state &&
-			    stop_and_forget(core) != OPAL_SUCCESS)
+			if (core->state && stop_and_forget(core) != OPAL_SUCCESS)
 				result = OPAL_HARDWARE;
 		}
 	}
@@ -269,10 +258,8 @@ static struct core *add_core(const struct cpu *cpu, unsigned int halves)
 	core->state->pir = to_be32(cpu->pir);
 	core->state->halves = halves;
 	for (unsigned int i = 0; i < halves; i++) {
-		core->engines[i].htm_mode =
-			imc_register_of(&generation->htm_mode, first + i);
-		core->engines[i].event_mask =
-			imc_register_of(&generation->event_mask, first + i);
+		core->engines[i].htm_mode = imc_register_of(&generation->htm_mode, first + i);
+		core->engines[i].event_mask = imc_register_of(&generation->event_mask, first + i);
 	}
 	return core;
 }

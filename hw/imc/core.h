@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* A core's IMC registers and state, shared by the calls and their diagnostics.
- */
+/* A core's IMC registers and state, shared by the calls and their diagnostics. */
 #pragma once
 
 #include "imc-state.h"
@@ -42,8 +41,6 @@ void imc_state_reset(void);
 /* A zeroed record in the export. There is room for every possible core. */
 struct imc_core_state *imc_state_add_core(void);
 
-void imc_note_failed_write(struct core *core, uint32_t reg, uint64_t value,
-			   int64_t result);
-/* Counts a call that ended in a hardware error, and logs the core's registers.
- */
+void imc_note_failed_write(struct core *core, uint32_t reg, uint64_t value, int64_t result);
+/* Counts a call that ended in a hardware error, and logs the core's registers. */
 void imc_report_hardware_error(struct core *core);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* What we tell about the engines: their live state, and a report on an error.
- */
+/* What we tell about the engines: their live state, and a report on an error. */
 #include <stdio.h>
 #include <string.h>
 
@@ -51,8 +50,8 @@ const void *imc_state(size_t *size)
 	return &exported;
 }
 
-SLOW_PATH void imc_note_failed_write(struct core *core, uint32_t reg,
-				     uint64_t value, int64_t result)
+SLOW_PATH void imc_note_failed_write(struct core *core, uint32_t reg, uint64_t value,
+				     int64_t result)
 {
 	core->state->failed_register = to_be32(reg);
 	core->state->failed_result = to_be32(result);
@@ -72,20 +71,17 @@ enum kind {
 static void decode(char *text, size_t size, enum kind kind, uint64_t value)
 {
 	if (kind == HTM_MODE)
-		snprintf(text, size, "%s, %s",
-			 value & HTM_ENABLE ? "enabled" : "disabled",
+		snprintf(text, size, "%s, %s", value & HTM_ENABLE ? "enabled" : "disabled",
 			 value & HTM_POST ? "running" : "stopped");
 	else if (kind == STATUS)
 		snprintf(text, size, "active %lu, error %lu, PDBAR error %lu",
-			 FIELD_GET(STATUS_ACTIVE, value),
-			 FIELD_GET(STATUS_ERROR, value),
+			 FIELD_GET(STATUS_ACTIVE, value), FIELD_GET(STATUS_ERROR, value),
 			 FIELD_GET(STATUS_PDBAR_ERROR, value));
 	else if (kind == PDBAR)
 		snprintf(text, size, "page 0x%lx", value & PDBAR_ADDRESS);
 	else if (kind == EVENT_MASK)
 		snprintf(text, size, "groups 0x%03lx 0x%03lx 0x%03lx",
-			 FIELD_GET(EVENT_GROUP(0), value),
-			 FIELD_GET(EVENT_GROUP(1), value),
+			 FIELD_GET(EVENT_GROUP(0), value), FIELD_GET(EVENT_GROUP(1), value),
 			 FIELD_GET(EVENT_GROUP(2), value));
 	else
 		snprintf(text, size, "every %lu counts of CPMC%lu",
@@ -95,8 +91,7 @@ static void decode(char *text, size_t size, enum kind kind, uint64_t value)
 
 static void log_registers(const struct core *core, unsigned int half)
 {
-	static const char *const names[KINDS] = { "HTM mode", "IMA status",
-						  "PDBAR", "event mask",
+	static const char *const names[KINDS] = { "HTM mode", "IMA status", "PDBAR", "event mask",
 						  "trace" };
 	const struct engine *engine = &core->engines[half];
 	const uint32_t registers[KINDS] = {
@@ -110,19 +105,17 @@ static void log_registers(const struct core *core, unsigned int half)
 
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		uint64_t value = 0;
-		int64_t result =
-			xscom_read(core->chip, registers[kind], &value);
+		int64_t result = xscom_read(core->chip, registers[kind], &value);
 		char meaning[48];
 
 		if (result != OPAL_SUCCESS) {
-			log_info("imc:   core %u %s (0x%08x) is unreadable: %s",
-				 number, names[kind], registers[kind],
-				 xscom_error_name(result));
+			log_info("imc:   core %u %s (0x%08x) is unreadable: %s", number,
+				 names[kind], registers[kind], xscom_error_name(result));
 			continue;
 		}
 		decode(meaning, sizeof(meaning), kind, value);
-		log_info("imc:   core %u %s (0x%08x) = 0x%016lx: %s", number,
-			 names[kind], registers[kind], value, meaning);
+		log_info("imc:   core %u %s (0x%08x) = 0x%016lx: %s", number, names[kind],
+			 registers[kind], value, meaning);
 	}
 }
 
@@ -136,14 +129,12 @@ SLOW_PATH void imc_report_hardware_error(struct core *core)
 		return;
 	}
 
-	log_error("imc: chip %u core %u: writing 0x%016lx to SCOM 0x%08x: %s",
-		  core->chip->id, from_be32(state->core),
-		  from_be64(state->failed_value),
+	log_error("imc: chip %u core %u: writing 0x%016lx to SCOM 0x%08x: %s", core->chip->id,
+		  from_be32(state->core), from_be64(state->failed_value),
 		  from_be32(state->failed_register),
 		  xscom_error_name((int32_t)from_be32(state->failed_result)));
 	if (core->unreported)
-		log_info("imc:   errors since the last report: %lu",
-			 core->unreported);
+		log_info("imc:   errors since the last report: %lu", core->unreported);
 	for (unsigned int half = 0; half < state->halves; half++)
 		log_registers(core, half);
 

@@ -11,9 +11,8 @@
  * A sample every 250 ticks of the 32 MHz clock, which the two generations feed
  * to different counters. The size field stays 0, for a ring of 256 KiB.
  */
-#define TRACE_SETTING(counter)                       \
-	(FIELD_PUT(TRACE_SAMPLE_ON, counter) |       \
-	 FIELD_PUT(TRACE_RELOAD, 0xffffffff - 250) | \
+#define TRACE_SETTING(counter)                                                             \
+	(FIELD_PUT(TRACE_SAMPLE_ON, counter) | FIELD_PUT(TRACE_RELOAD, 0xffffffff - 250) | \
 	 FIELD_PUT(TRACE_CPMC1_EVENT, 4) | FIELD_PUT(TRACE_CPMC2_EVENT, 2))
 
 #define PVR_CUMULUS    0x2000
@@ -84,8 +83,7 @@ static const struct imc_nest_rule power10_nest[] = {
 /* Nimbus only, from DD2.2. */
 static bool power9_has_trace(uint32_t pvr)
 {
-	return !(pvr & PVR_CUMULUS) && PVR_MAJOR(pvr) == 2 &&
-	       PVR_MINOR(pvr) >= 2;
+	return !(pvr & PVR_CUMULUS) && PVR_MAJOR(pvr) == 2 && PVR_MINOR(pvr) >= 2;
 }
 
 static bool power10_has_trace(uint32_t pvr)
@@ -99,10 +97,8 @@ extern const char imc_builtin_power9[], imc_builtin_power10[];
 
 static const struct imc_generation power9 = {
 	.cores = 24,
-	.htm_mode = { { 0x10012200, 0x10012300, 0x10012600, 0x10012700 },
-		      0x01000000 },
-	.event_mask = { { 0x20010aa8, 0x21010aa8, 0x22010aa8, 0x23010aa8 },
-			0x04000000 },
+	.htm_mode = { { 0x10012200, 0x10012300, 0x10012600, 0x10012700 }, 0x01000000 },
+	.event_mask = { { 0x20010aa8, 0x21010aa8, 0x22010aa8, 0x23010aa8 }, 0x04000000 },
 	.trace_setting = TRACE_SETTING(1),
 	.has_trace = power9_has_trace,
 	.nest_rules = power9_nest,
@@ -111,10 +107,8 @@ static const struct imc_generation power9 = {
 
 static const struct imc_generation power10 = {
 	.cores = 32,
-	.htm_mode = { { 0x20018680, 0x20014680, 0x20012680, 0x20011680 },
-		      0x01000000 },
-	.event_mask = { { 0x20028400, 0x20024400, 0x20022400, 0x20021400 },
-			0x01000000 },
+	.htm_mode = { { 0x20018680, 0x20014680, 0x20012680, 0x20011680 }, 0x01000000 },
+	.event_mask = { { 0x20028400, 0x20024400, 0x20022400, 0x20021400 }, 0x01000000 },
 	.trace_setting = TRACE_SETTING(0),
 	.has_trace = power10_has_trace,
 	.nest_rules = power10_nest,

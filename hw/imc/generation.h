@@ -39,9 +39,7 @@ struct imc_generation {
 /* NULL for a processor that we have no IMC data for. */
 const struct imc_generation *imc_generation_find(uint32_t pvr);
 
-static inline uint32_t imc_register_of(const struct imc_register *reg,
-				       unsigned int core)
+static inline uint32_t imc_register_of(const struct imc_register *reg, unsigned int core)
 {
-	return reg->first_quad[core % CORES_PER_QUAD] +
-	       core / CORES_PER_QUAD * reg->quad_stride;
+	return reg->first_quad[core % CORES_PER_QUAD] + core / CORES_PER_QUAD * reg->quad_stride;
 }

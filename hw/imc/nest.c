@@ -29,14 +29,12 @@ static struct imc_nest at_boot[CHIP_LIMIT];
 /* NULL on a chip without a HOMER. */
 static struct control_block *control_block(const struct chip *chip)
 {
-	return chip->homer ? real_pointer(chip->homer + IMC_NEST_CONTROL_BLOCK)
-			   : NULL;
+	return chip->homer ? real_pointer(chip->homer + IMC_NEST_CONTROL_BLOCK) : NULL;
 }
 
 static void send(struct control_block *block, enum command command)
 {
-	atomic_store((FORCE _Atomic uint64_t *)&block->command,
-		     (FORCE uint64_t)to_be64(command));
+	atomic_store((FORCE _Atomic uint64_t *)&block->command, (FORCE uint64_t)to_be64(command));
 }
 
 static bool is_live(uint64_t status)
@@ -70,10 +68,8 @@ int64_t imc_nest_pause(const struct chip *chip)
 const char *imc_nest_condition(const struct chip *chip)
 {
 	static const char *const names[] = {
-		[IMC_NEST_NOT_STARTED] = "not-started",
-		[IMC_NEST_RUNNING] = "running",
-		[IMC_NEST_PAUSED] = "paused",
-		[IMC_NEST_BAD_SPEED] = "bad-speed",
+		[IMC_NEST_NOT_STARTED] = "not-started", [IMC_NEST_RUNNING] = "running",
+		[IMC_NEST_PAUSED] = "paused",		[IMC_NEST_BAD_SPEED] = "bad-speed",
 		[IMC_NEST_BAD_MODE] = "bad-mode",
 	};
 	uint64_t status = at_boot[chip->id].status;
@@ -97,10 +93,8 @@ void imc_nest_init(void)
 		if (nest->live)
 			imc_nest_pause(chip);
 		else
-			log_warning(
-				"imc: chip %u has no nest counters: microcode %s (status %lu)",
-				chip->id, imc_nest_condition(chip),
-				nest->status);
+			log_warning("imc: chip %u has no nest counters: microcode %s (status %lu)",
+				    chip->id, imc_nest_condition(chip), nest->status);
 	}
 }
 

@@ -4,13 +4,11 @@
 
 #include <stdint.h>
 
-#define IBM_BIT(n) (0x8000000000000000ul >> (n))
-#define IBM_BITS(first, last) \
-	((IBM_BIT(first) - IBM_BIT(last)) | IBM_BIT(first))
+#define IBM_BIT(n)	      (0x8000000000000000ul >> (n))
+#define IBM_BITS(first, last) ((IBM_BIT(first) - IBM_BIT(last)) | IBM_BIT(first))
 
-#define FIELD_GET(mask, word) (((word) & (mask)) >> __builtin_ctzl(mask))
-#define FIELD_PUT(mask, value) \
-	(((uint64_t)(value) << __builtin_ctzl(mask)) & (mask))
+#define FIELD_GET(mask, word)  (((word) & (mask)) >> __builtin_ctzl(mask))
+#define FIELD_PUT(mask, value) (((uint64_t)(value) << __builtin_ctzl(mask)) & (mask))
 
 #define ALIGN_DOWN(n, unit) ((n) & ~((uint64_t)(unit)-1))
 #define ALIGN_UP(n, unit)   ALIGN_DOWN((n) + (unit)-1, unit)

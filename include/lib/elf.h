@@ -11,5 +11,4 @@
  * Checks an ELF64 file of either byte order that is at most @size bytes long,
  * and gives the offset in it of its first instruction.
  */
-MUST_CHECK bool elf_find_entry(const void *file, size_t size, uint64_t *offset,
-			       struct reason *why);
+MUST_CHECK bool elf_find_entry(const void *file, size_t size, uint64_t *offset, struct reason *why);

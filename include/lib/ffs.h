@@ -49,5 +49,4 @@ uint32_t ffs_checksum(const void *words, size_t size);
 
 /* Says why in @why, unless it finds the partition. */
 MUST_CHECK enum lookup ffs_find(const struct flash *flash, const char *name,
-				struct partition *partition,
-				struct reason *why);
+				struct partition *partition, struct reason *why);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The container of IMC catalogs: a table, and an xz image for each processor.
- */
+/* The container of IMC catalogs: a table, and an xz image for each processor. */
 #pragma once
 
 #include "bits.h"
@@ -39,18 +38,14 @@ struct imcc_entry {
 MUST_CHECK bool imcc_open(struct partition *partition, struct reason *why);
 
 /* Absent past the table's end. */
-MUST_CHECK enum lookup imcc_read_entry(struct partition *partition,
-				       unsigned int index,
-				       struct imcc_entry *entry,
-				       struct reason *why);
+MUST_CHECK enum lookup imcc_read_entry(struct partition *partition, unsigned int index,
+				       struct imcc_entry *entry, struct reason *why);
 
 /* Finds the entry for @key, or else the one for @second_choice, if not 0. */
-MUST_CHECK enum lookup imcc_find(struct partition *partition, uint32_t key,
-				 uint32_t second_choice,
+MUST_CHECK enum lookup imcc_find(struct partition *partition, uint32_t key, uint32_t second_choice,
 				 struct imcc_entry *entry, struct reason *why);
 
 struct xz_job;
 
-MUST_CHECK bool imcc_unpack(struct partition *partition,
-			    const struct imcc_entry *entry, struct xz_job *job,
-			    struct reason *why);
+MUST_CHECK bool imcc_unpack(struct partition *partition, const struct imcc_entry *entry,
+			    struct xz_job *job, struct reason *why);

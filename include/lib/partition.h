@@ -11,8 +11,8 @@
 struct flash {
 	uint64_t size;
 	/* Asked only for ranges within the size. */
-	bool (*read)(const struct flash *flash, uint64_t offset, void *to,
-		     size_t size, struct reason *why);
+	bool (*read)(const struct flash *flash, uint64_t offset, void *to, size_t size,
+		     struct reason *why);
 	const void *context;
 };
 
@@ -33,14 +33,14 @@ enum lookup {
 };
 
 /* @stored is the size on the flash, which must hold all of it. */
-struct partition partition_at(const struct flash *flash, uint64_t start,
-			      uint64_t stored, bool has_ecc);
+struct partition partition_at(const struct flash *flash, uint64_t start, uint64_t stored,
+			      bool has_ecc);
 
 /* Drops the first @size bytes: a multiple of 8, and at most all of them. */
 void partition_skip(struct partition *partition, uint64_t size);
 
-MUST_CHECK bool partition_read(struct partition *partition, uint64_t offset,
-			       void *to, size_t size, struct reason *why);
+MUST_CHECK bool partition_read(struct partition *partition, uint64_t offset, void *to, size_t size,
+			       struct reason *why);
 
 /* The machine's own flash, through the BMC. */
 MUST_CHECK bool hiomap_open(struct flash *flash, struct reason *why);

@@ -16,8 +16,7 @@
 MUST_CHECK bool tree_check(const void *tree, size_t size, struct reason *why);
 
 /* False unless the property is exactly one cell. */
-MUST_CHECK bool tree_get_u32(const void *tree, int node, const char *name,
-			     uint32_t *value);
+MUST_CHECK bool tree_get_u32(const void *tree, int node, const char *name, uint32_t *value);
 /* Does a string-list value, which may be NULL, hold @text? */
 bool tree_list_contains(const char *list, int size, const char *text);
 bool tree_is_compatible(const void *tree, int node, const char *compatible);
@@ -41,11 +40,9 @@ struct tree_numbers {
 };
 
 /* A property that is absent holds no numbers. */
-struct tree_numbers tree_get_numbers(const void *tree, int node,
-				     const char *name);
+struct tree_numbers tree_get_numbers(const void *tree, int node, const char *name);
 /* False if too few cells are left, or the number does not fit 64 bits. */
-MUST_CHECK bool tree_take_number(struct tree_numbers *numbers, int cells,
-				 uint64_t *value);
+MUST_CHECK bool tree_take_number(struct tree_numbers *numbers, int cells, uint64_t *value);
 
 /*
  * Trees are written front to back, as editing one in place takes quadratic
@@ -66,20 +63,16 @@ void tree_end_node(struct tree_writer *out);
 /* Ends the root too. */
 MUST_CHECK bool tree_finish(struct tree_writer *out, struct reason *why);
 
-void tree_put(struct tree_writer *out, const char *name, const void *value,
-	      size_t size);
+void tree_put(struct tree_writer *out, const char *name, const void *value, size_t size);
 void tree_put_u32(struct tree_writer *out, const char *name, uint32_t value);
 void tree_put_u64(struct tree_writer *out, const char *name, uint64_t value);
 /* A 64-bit address and a 64-bit size. */
-void tree_put_range(struct tree_writer *out, const char *name, uint64_t start,
-		    uint64_t size);
+void tree_put_range(struct tree_writer *out, const char *name, uint64_t start, uint64_t size);
 /* Returns room for a value that the caller fills in, or NULL after an error. */
 void *tree_put_blank(struct tree_writer *out, const char *name, size_t size);
 /* Puts nothing if @value is NULL. */
-void tree_put_string(struct tree_writer *out, const char *name,
-		     const char *value);
-void tree_put_cell_counts(struct tree_writer *out, uint32_t address_cells,
-			  uint32_t size_cells);
+void tree_put_string(struct tree_writer *out, const char *name, const char *value);
+void tree_put_cell_counts(struct tree_writer *out, uint32_t address_cells, uint32_t size_cells);
 
 /* Copies a node's properties, but for those in the NULL-ended list @except. */
 void tree_copy_properties(struct tree_writer *out, const void *tree, int node,

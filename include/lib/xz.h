@@ -20,6 +20,5 @@ struct xz_job {
  * Stops at the stream's end, so padding is not read. In the firmware this is
  * for boot only: liblzma uses the vector registers.
  */
-MUST_CHECK bool xz_unpack(struct partition *partition, uint64_t offset,
-			  uint64_t size, struct xz_job *job,
-			  struct reason *why);
+MUST_CHECK bool xz_unpack(struct partition *partition, uint64_t offset, uint64_t size,
+			  struct xz_job *job, struct reason *why);

@@ -25,13 +25,12 @@ static char *description(GRand *random, unsigned int phrases)
 
 	while (phrases--)
 		g_string_append_printf(text, " %s",
-				       vocabulary[g_rand_int(random) %
-						  G_N_ELEMENTS(vocabulary)]);
+				       vocabulary[g_rand_int(random) % G_N_ELEMENTS(vocabulary)]);
 	return g_string_free(text, FALSE);
 }
 
-static void add_list(struct tree_writer *out, uint32_t phandle,
-		     unsigned int events, unsigned int phrases)
+static void add_list(struct tree_writer *out, uint32_t phandle, unsigned int events,
+		     unsigned int phrases)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(phandle);
 
@@ -39,8 +38,7 @@ static void add_list(struct tree_writer *out, uint32_t phandle,
 	tree_put_u32(out, "phandle", phandle);
 	for (uint64_t i = 0; i < events; i++) {
 		g_autofree char *text = description(random, phrases);
-		g_autofree char *name =
-			g_strdup_printf("EVENT_%08X", g_rand_int(random));
+		g_autofree char *name = g_strdup_printf("EVENT_%08X", g_rand_int(random));
 
 		tree_begin_nodef(out, "event@%lx", i * COUNTER_SIZE);
 		tree_put_string(out, "event-name", name);
@@ -63,11 +61,9 @@ int main(int argc, char **argv)
 	struct tree_writer out;
 	struct reason why;
 
-	if (argc != 4 || !read_number(argv[1], &events) ||
-	    !read_number(argv[2], &nest_units) ||
+	if (argc != 4 || !read_number(argv[1], &events) || !read_number(argv[2], &nest_units) ||
 	    !read_number(argv[3], &phrases)) {
-		fputs("usage: make-catalog EVENTS NEST_UNITS PHRASES\n",
-		      stderr);
+		fputs("usage: make-catalog EVENTS NEST_UNITS PHRASES\n", stderr);
 		return 2;
 	}
 
@@ -75,8 +71,7 @@ int main(int argc, char **argv)
 	for (unsigned int unit = 0; unit <= nest_units; unit++) {
 		unsigned int share = events / (nest_units + 1 - unit);
 		g_autofree char *node =
-			unit ? g_strdup_printf("unit%u@%lx", unit, offset)
-			     : g_strdup("core@18");
+			unit ? g_strdup_printf("unit%u@%lx", unit, offset) : g_strdup("core@18");
 
 		add_list(&out, unit + 1, share, phrases);
 		catalog_add_unit(&out, node, unit + 1);
@@ -87,6 +82,5 @@ int main(int argc, char **argv)
 		fprintf(stderr, "make-catalog: %s\n", why.text);
 		return 1;
 	}
-	return fwrite(blob, fdt_totalsize(blob), 1, stdout) != 1 ||
-	       fflush(stdout);
+	return fwrite(blob, fdt_totalsize(blob), 1, stdout) != 1 || fflush(stdout);
 }

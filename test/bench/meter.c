@@ -66,14 +66,11 @@ static void save_tree(uint64_t address)
 {
 	g_autoptr(GByteArray) tree = g_byte_array_new();
 
-	if (!qemu_plugin_read_memory_vaddr(address, tree,
-					   sizeof(struct fdt_header)) ||
+	if (!qemu_plugin_read_memory_vaddr(address, tree, sizeof(struct fdt_header)) ||
 	    fdt_check_header(tree->data) ||
-	    !qemu_plugin_read_memory_vaddr(address, tree,
-					   fdt_totalsize(tree->data)))
+	    !qemu_plugin_read_memory_vaddr(address, tree, fdt_totalsize(tree->data)))
 		g_error("the payload received no device tree");
-	if (!g_file_set_contents(tree_path, (char *)tree->data, tree->len,
-				 NULL))
+	if (!g_file_set_contents(tree_path, (char *)tree->data, tree->len, NULL))
 		g_error("cannot write %s", tree_path);
 }
 
@@ -95,8 +92,8 @@ static void on_payload(unsigned int vcpu, void *unused G_GNUC_UNUSED)
 		if (i == (int)vcpu || i == console_thread)
 			boot += instructions;
 	}
-	fprintf(report, "boot-million %f\nall-million %f\nboot-ms %f\n",
-		(double)boot / 1e6, (double)all / 1e6, elapsed * 1e3);
+	fprintf(report, "boot-million %f\nall-million %f\nboot-ms %f\n", (double)boot / 1e6,
+		(double)all / 1e6, elapsed * 1e3);
 	opal_base = guest_read(8);
 	if (tree_path)
 		save_tree(guest_read(3));
@@ -118,8 +115,7 @@ static void on_hrfid(unsigned int vcpu, void *unused G_GNUC_UNUSED)
 	struct thread *thread = thread_of(vcpu);
 	uint64_t token = guest_read(0);
 
-	if (token >= G_N_ELEMENTS(call_names) || !call_names[token] ||
-	    guest_read(2) != opal_base ||
+	if (token >= G_N_ELEMENTS(call_names) || !call_names[token] || guest_read(2) != opal_base ||
 	    guest_read(3) != OPAL_IMC_COUNTERS_CORE)
 		return;
 	thread->token = token;
@@ -150,15 +146,13 @@ static void watch(struct qemu_block *block, uint32_t mask, uint32_t opcode,
 		struct qemu_instruction *at = qemu_plugin_tb_get_insn(block, i);
 
 		if ((guest_opcode(at, msr) & mask) == opcode)
-			qemu_plugin_register_vcpu_insn_exec_cb(at, call, use,
-							       NULL);
+			qemu_plugin_register_vcpu_insn_exec_cb(at, call, use, NULL);
 	}
 }
 
 static void on_translate(struct qemu_block *block)
 {
-	struct qemu_word instructions = { threads, offsetof(struct thread,
-							    instructions) };
+	struct qemu_word instructions = { threads, offsetof(struct thread, instructions) };
 	struct qemu_word token = { threads, offsetof(struct thread, token) };
 	uint64_t address = qemu_plugin_tb_vaddr(block);
 	static gsize running;
@@ -168,27 +162,21 @@ static void on_translate(struct qemu_block *block)
 		g_once_init_leave(&running, 1);
 	}
 
-	if (address - PAYLOAD_BASE >= PAYLOAD_MAX_SIZE &&
-	    address < LINEAR_MAP) {
-		qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(
-			block, QEMU_ADD, instructions,
-			qemu_plugin_tb_n_insns(block));
+	if (address - PAYLOAD_BASE >= PAYLOAD_MAX_SIZE && address < LINEAR_MAP) {
+		qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(block, QEMU_ADD, instructions,
+								  qemu_plugin_tb_n_insns(block));
 		if (console_thread < 0)
-			watch(block, INDEXED_MASK, STBCIX, on_device_byte,
-			      QEMU_NO_REGISTERS);
+			watch(block, INDEXED_MASK, STBCIX, on_device_byte, QEMU_NO_REGISTERS);
 		return;
 	}
 	if (!in_payload)
-		qemu_plugin_register_vcpu_tb_exec_cb(
-			block, on_payload, QEMU_READS_REGISTERS, NULL);
-	qemu_plugin_register_vcpu_tb_exec_cond_cb(
-		block, on_return, QEMU_READS_REGISTERS, QEMU_AT_LEAST, token, 1,
-		NULL);
+		qemu_plugin_register_vcpu_tb_exec_cb(block, on_payload, QEMU_READS_REGISTERS, NULL);
+	qemu_plugin_register_vcpu_tb_exec_cond_cb(block, on_return, QEMU_READS_REGISTERS,
+						  QEMU_AT_LEAST, token, 1, NULL);
 	watch(block, UINT32_MAX, HRFID, on_hrfid, QEMU_READS_REGISTERS);
 }
 
-int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc,
-			char **argv)
+int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc, char **argv)
 {
 	if (!compat_init(plugin, info))
 		return 1;
@@ -200,8 +188,7 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_info *info, int argc,
 		} else if (g_str_equal(argv[i], "until=payload")) {
 			until_payload = true;
 		} else {
-			g_printerr("meter: unknown or repeated option '%s'\n",
-				   argv[i]);
+			g_printerr("meter: unknown or repeated option '%s'\n", argv[i]);
 			return 1;
 		}
 	}

@@ -64,8 +64,7 @@ static void await_message(struct end *end, uint64_t round)
 
 	while (!rud_cq_poll(end->cq, &completion))
 		must(rud_udp_run(end->udp, 0), "run");
-	if (completion.status || completion.header_data != round ||
-	    completion.length != end->size)
+	if (completion.status || completion.header_data != round || completion.length != end->size)
 		errx(1, "round %lu: %s", round,
 		     completion.status ? rud_status_text(completion.status)
 				       : "the wrong message came");
@@ -85,8 +84,7 @@ static void open_end(struct end *end, const char *own)
 	must(rud_udp_open(address_of(own), &config, &end->udp), "bind");
 	end->endpoint = rud_udp_endpoint(end->udp);
 	must(rud_cq_create(end->endpoint, 64, 0, &end->cq), "create a queue");
-	must(rud_register(end->endpoint, end->incoming, end->size,
-			  RUD_REMOTE_WRITE, &end->stag),
+	must(rud_register(end->endpoint, end->incoming, end->size, RUD_REMOTE_WRITE, &end->stag),
 	     "register");
 }
 
@@ -98,14 +96,12 @@ int main(int argc, char **argv)
 	bool first;
 
 	if (argc != 6)
-		errx(2,
-		     "usage: rdma-pingpong OWN PEER SIZE ROUNDS first|second");
+		errx(2, "usage: rdma-pingpong OWN PEER SIZE ROUNDS first|second");
 	end.size = strtoul(argv[3], NULL, 10);
 	rounds = strtoull(argv[4], NULL, 10);
 	first = !strcmp(argv[5], "first");
 	open_end(&end, argv[1]);
-	must(first ? rud_connect(end.endpoint, address_of(argv[2]), 0, end.cq,
-				 &end.connection)
+	must(first ? rud_connect(end.endpoint, address_of(argv[2]), 0, end.cq, &end.connection)
 		   : rud_listen(end.endpoint, 0, end.cq),
 	     "connect");
 

@@ -7,8 +7,7 @@
 
 static uint32_t build_machine(struct input settings)
 {
-	struct fake_machine machine = { .pvr = take_pvr(&settings),
-					.cores = 1 };
+	struct fake_machine machine = { .pvr = take_pvr(&settings), .cores = 1 };
 
 	machine.chips = take(&settings, 1) & 0x6;
 	machine.chips_without_homer = take(&settings, 1);
@@ -16,8 +15,7 @@ static uint32_t build_machine(struct input settings)
 	for_each_chip(chip) {
 		if (!chip->homer)
 			continue;
-		fake_nest_set(chip->id, FAKE_NEST_STATUS,
-			      (int8_t)take(&settings, 1));
+		fake_nest_set(chip->id, FAKE_NEST_STATUS, (int8_t)take(&settings, 1));
 		fake_nest_set(chip->id, FAKE_NEST_VECTOR, take(&settings, 8));
 	}
 	REQUIRE(imc_init(machine.pvr));
@@ -30,8 +28,7 @@ static void require_live_chips(const struct timc_catalog *catalog)
 	bool any_live = false;
 
 	for_each_chip(chip)
-		any_live |= chip->homer &&
-			    fake_nest_get(chip->id, FAKE_NEST_STATUS) - 1 < 2;
+		any_live |= chip->homer && fake_nest_get(chip->id, FAKE_NEST_STATUS) - 1 < 2;
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		const struct imc_unit *unit = &catalog->units[i];
 
@@ -53,8 +50,7 @@ void fuzz_one(struct input *input)
 	if (timc_catalog_parse(&catalog, blob, input->size, &why)) {
 		imc_catalog_prune(&catalog, build_machine(settings));
 		require_live_chips(&catalog);
-		require_safe_graft(&catalog,
-				   &(struct imc_origin){ .from_flash = true });
+		require_safe_graft(&catalog, &(struct imc_origin){ .from_flash = true });
 	} else {
 		require_reason(&why);
 	}
@@ -69,11 +65,9 @@ static void save_split_ending(const void *sample)
 	uint64_t blob[KIB];
 
 	REQUIRE(!fdt_open_into(sample, blob, sizeof(blob)));
-	REQUIRE(!fdt_setprop_string(blob, fdt_path_offset(blob, "/core"),
-				    "events-prefix", "a.sc"));
-	REQUIRE(!fdt_setprop_string(blob,
-				    fdt_path_offset(blob, "/events/event"),
-				    "event-name", "ale"));
+	REQUIRE(!fdt_setprop_string(blob, fdt_path_offset(blob, "/core"), "events-prefix", "a.sc"));
+	REQUIRE(!fdt_setprop_string(blob, fdt_path_offset(blob, "/events/event"), "event-name",
+				    "ale"));
 	REQUIRE(!fdt_pack(blob));
 	save_seed(settings, sizeof(settings), blob, fdt_totalsize(blob));
 }
@@ -86,8 +80,7 @@ void make_seeds(void)
 		uint8_t settings[SETTINGS_SIZE] = { processor, 0x2, 0, 1 };
 
 		memset(settings + 4, 0xff, 8);
-		save_seed(settings, sizeof(settings), blob,
-			  fdt_totalsize(blob));
+		save_seed(settings, sizeof(settings), blob, fdt_totalsize(blob));
 	}
 	save_split_ending(blob);
 }

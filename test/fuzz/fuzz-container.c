@@ -55,9 +55,8 @@ static GByteArray *take_container(struct input *input, unsigned int options)
 /* Unlike pack_flash(), this ends the flash where the content ends. */
 static GByteArray *wrap(GByteArray *content, unsigned int options)
 {
-	g_autoptr(GByteArray) inner = options & SIGNED
-					      ? pack_signed(content)
-					      : g_byte_array_ref(content);
+	g_autoptr(GByteArray) inner =
+		options & SIGNED ? pack_signed(content) : g_byte_array_ref(content);
 	g_autoptr(GByteArray) stored =
 		options & WITH_ECC ? pack_ecc(inner) : g_byte_array_ref(inner);
 	struct {
@@ -72,15 +71,12 @@ static GByteArray *wrap(GByteArray *content, unsigned int options)
 		{ .name = IMCC_PARTITION,
 		  .first_block = to_be32(sizeof(table)),
 		  .blocks = to_be32(stored->len),
-		  .integrity =
-			  to_be32(options & WITH_ECC ? FFS_INTEGRITY_ECC : 0) },
+		  .integrity = to_be32(options & WITH_ECC ? FFS_INTEGRITY_ECC : 0) },
 	};
 	GByteArray *flash = g_byte_array_new();
 
-	table.header.checksum =
-		to_be32(ffs_checksum(&table.header, sizeof(table.header)));
-	table.entry.checksum =
-		to_be32(ffs_checksum(&table.entry, sizeof(table.entry)));
+	table.header.checksum = to_be32(ffs_checksum(&table.header, sizeof(table.header)));
+	table.entry.checksum = to_be32(ffs_checksum(&table.entry, sizeof(table.entry)));
 	g_byte_array_append(flash, (const void *)&table, sizeof(table));
 	return g_byte_array_append(flash, stored->data, stored->len);
 }
@@ -89,8 +85,8 @@ static const uint8_t *find_entry(const uint8_t *table, uint32_t key)
 {
 	static const uint8_t end[12];
 
-	for (const uint8_t *at = table + 8;
-	     at < table + TABLE_START && memcmp(at, end, 12) != 0; at += 12)
+	for (const uint8_t *at = table + 8; at < table + TABLE_START && memcmp(at, end, 12) != 0;
+	     at += 12)
 		if (load_be(at, 4) == key)
 			return at;
 	return NULL;
@@ -103,14 +99,13 @@ static size_t unpack(const GByteArray *content, uint32_t key, uint8_t *blob)
 	uint64_t memory = XZ_DICTIONARY_LIMIT + MIB;
 	size_t start, end, size = 0;
 
-	if (!entry || (memcmp(table, "IMCC\0\0\0\1", 8) != 0 &&
-		       memcmp(table, "IMAC\0\0\0\1", 8) != 0))
+	if (!entry ||
+	    (memcmp(table, "IMCC\0\0\0\1", 8) != 0 && memcmp(table, "IMAC\0\0\0\1", 8) != 0))
 		return 0;
 	start = load_be(entry + 4, 4);
 	end = start + load_be(entry + 8, 4);
 	if (start < 4096 || end > content->len ||
-	    lzma_stream_buffer_decode(&memory, 0, NULL, table, &start, end,
-				      blob, &size,
+	    lzma_stream_buffer_decode(&memory, 0, NULL, table, &start, end, blob, &size,
 				      IMC_CATALOG_SIZE_LIMIT) != LZMA_OK)
 		return 0;
 	return size;
@@ -130,8 +125,7 @@ static void require_same_reading(const GByteArray *content, uint32_t pvr)
 		return;
 	}
 	require_reason(&load.origin.fallback);
-	REQUIRE(g_str_has_prefix(load.origin.fallback.text, "device tree: ") ||
-		!size);
+	REQUIRE(g_str_has_prefix(load.origin.fallback.text, "device tree: ") || !size);
 }
 
 void fuzz_one(struct input *input)
@@ -145,16 +139,14 @@ void fuzz_one(struct input *input)
 
 	/* Loading changes nothing in the machine. */
 	if (machine_pvr != pvr) {
-		fake_machine_build(
-			&(struct fake_machine){ .pvr = pvr, .cores = 1 });
+		fake_machine_build(&(struct fake_machine){ .pvr = pvr, .cores = 1 });
 		REQUIRE(imc_init(pvr));
 		machine_pvr = pvr;
 	}
 	load.origin = (struct imc_origin){ 0 };
 	catalog_load(&load, &flash, pvr);
 	REQUIRE(load.catalog.unit_count);
-	/* With a signed header of the input's own, the table lies further on.
-	 */
+	/* With a signed header of the input's own, the table lies further on. */
 	if (load_be(content->data, 4) != SIGNED_HEADER_MAGIC)
 		require_same_reading(content, pvr);
 	if (load.origin.from_flash)
@@ -164,14 +156,11 @@ void fuzz_one(struct input *input)
 static void save_container(uint8_t options, uint8_t processor, lzma_check check)
 {
 	const void *blob = sample_catalog();
-	g_autoptr(GByteArray) image =
-		pack_xz(blob, fdt_totalsize(blob), 0, check);
+	g_autoptr(GByteArray) image = pack_xz(blob, fdt_totalsize(blob), 0, check);
 	struct pack_entry entries[] = { { IMCC_KEY(FAKE_POWER10), image },
 					{ IMCC_KEY(FAKE_POWER9), image } };
-	g_autoptr(GByteArray) container =
-		pack_container(entries, ARRAY_SIZE(entries));
-	struct imcc_entry *table =
-		(void *)(container->data + sizeof(struct imcc_header));
+	g_autoptr(GByteArray) container = pack_container(entries, ARRAY_SIZE(entries));
+	struct imcc_entry *table = (void *)(container->data + sizeof(struct imcc_header));
 	uint8_t head[2 + TABLE_START] = { options, processor };
 
 	table[0].size = table[1].size = to_be32(image->len);

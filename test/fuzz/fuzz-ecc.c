@@ -32,25 +32,23 @@ static void damage(GByteArray *stored, const uint16_t *bits, uint8_t *flips)
 	}
 }
 
-static void check_read(struct partition partition, struct read read,
-		       const GByteArray *content, const uint8_t *flips)
+static void check_read(struct partition partition, struct read read, const GByteArray *content,
+		       const uint8_t *flips)
 {
 	g_autofree uint8_t *got = malloc(read.size);
 	uint64_t start = read.skip + read.offset;
-	bool readable = (__uint128_t)read.skip + read.offset + read.size <=
-			content->len;
+	bool readable = (__uint128_t)read.skip + read.offset + read.size <= content->len;
 	struct reason why = { "" };
 	unsigned int corrected = 0;
 
-	for (size_t word = start / 8;
-	     readable && read.size && word * 8 < start + read.size; word++) {
+	for (size_t word = start / 8; readable && read.size && word * 8 < start + read.size;
+	     word++) {
 		readable = flips[word] < 2;
 		corrected += flips[word];
 	}
 
 	partition_skip(&partition, read.skip);
-	REQUIRE(partition_read(&partition, read.offset, got, read.size, &why) ==
-		readable);
+	REQUIRE(partition_read(&partition, read.offset, got, read.size, &why) == readable);
 	if (!readable) {
 		require_reason(&why);
 		return;
@@ -88,25 +86,21 @@ void fuzz_one(struct input *input)
 	for (int i = 0; i < FLIPS; i++)
 		bits[i] = take(input, 2);
 
-	g_byte_array_append(content, input->bytes,
-			    MIN(input->size, WORD_LIMIT * ECC_DATA_SIZE));
+	g_byte_array_append(content, input->bytes, MIN(input->size, WORD_LIMIT * ECC_DATA_SIZE));
 	pack_pad(content, ALIGN_UP(content->len, ECC_DATA_SIZE));
 	read.skip = MIN(read.skip, content->len);
 	stored = pack_ecc(content);
 	damage(stored, bits, flips);
 	flash = flash_of(stored->data, stored->len);
-	check_read(partition_at(&flash, 0, flash.size, true), read, content,
-		   flips);
+	check_read(partition_at(&flash, 0, flash.size, true), read, content, flips);
 
 	if (input->size >= ECC_STORED_SIZE)
-		check_any_word(load_be(input->bytes, ECC_DATA_SIZE),
-			       input->bytes[ECC_DATA_SIZE]);
+		check_any_word(load_be(input->bytes, ECC_DATA_SIZE), input->bytes[ECC_DATA_SIZE]);
 }
 
 void make_seeds(void)
 {
-	/* 515 bytes at 8 + 3, with flips in different words, then in the same.
-	 */
+	/* 515 bytes at 8 + 3, with flips in different words, then in the same. */
 	static const uint8_t heads[][13] = {
 		{ 1, 0, 3, 2, 3, 0, 80, 1, 0, 9, 9, 255, 255 },
 		{ 1, 0, 3, 2, 3, 0, 80, 0, 81, 255, 255, 255, 255 },

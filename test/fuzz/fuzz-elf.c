@@ -31,12 +31,11 @@ static bool is_code(const uint8_t *file, size_t size, uint64_t offset)
 
 	for (; count--; at += sizeof(Elf64_Phdr)) {
 		__uint128_t start = get(file, at, PLACE(Elf64_Phdr, p_offset));
-		__uint128_t end =
-			start + get(file, at, PLACE(Elf64_Phdr, p_filesz));
+		__uint128_t end = start + get(file, at, PLACE(Elf64_Phdr, p_filesz));
 
 		if (get(file, at, PLACE(Elf64_Phdr, p_type)) == PT_LOAD &&
-		    get(file, at, PLACE(Elf64_Phdr, p_flags)) & PF_X &&
-		    start <= offset && offset + 4 <= end && end <= size)
+		    get(file, at, PLACE(Elf64_Phdr, p_flags)) & PF_X && start <= offset &&
+		    offset + 4 <= end && end <= size)
 			return true;
 	}
 	return false;
@@ -67,8 +66,7 @@ static void set(struct sample *file, size_t at, size_t width, uint64_t value)
 
 static void save_sample(uint8_t order, size_t entry)
 {
-	struct sample file = { .header.e_ident = { 0x7f, 'E', 'L', 'F',
-						   ELFCLASS64, order } };
+	struct sample file = { .header.e_ident = { 0x7f, 'E', 'L', 'F', ELFCLASS64, order } };
 	uint64_t entry_address = LINKED_AT + entry, offset;
 	struct reason why;
 
@@ -86,8 +84,7 @@ static void save_sample(uint8_t order, size_t entry)
 	SET(&file, segments[1].p_vaddr, LINKED_AT);
 	SET(&file, segments[1].p_filesz, sizeof(file));
 	SET(&file, section.sh_flags, SHF_ALLOC);
-	SET(&file, section.sh_addr,
-	    LINKED_AT + offsetof(struct sample, descriptor));
+	SET(&file, section.sh_addr, LINKED_AT + offsetof(struct sample, descriptor));
 	SET(&file, section.sh_size, sizeof(file.descriptor));
 	SET(&file, descriptor, LINKED_AT + offsetof(struct sample, code));
 

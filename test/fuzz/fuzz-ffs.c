@@ -25,10 +25,8 @@ static uint32_t sum(const uint8_t *record, size_t size)
 
 static void mend_checksums(uint8_t *bytes, size_t size)
 {
-	for (size_t at = 0, length = HEADER; at + length <= size;
-	     at += length, length = ENTRY)
-		store_be(bytes + at + length - 4, 4,
-			 sum(bytes + at, length - 4));
+	for (size_t at = 0, length = HEADER; at + length <= size; at += length, length = ENTRY)
+		store_be(bytes + at + length - 4, 4, sum(bytes + at, length - 4));
 }
 
 /* A second reader of the table. False if it offers no sound partition. */
@@ -36,8 +34,8 @@ static bool expect(const uint8_t *bytes, size_t size, struct partition *found)
 {
 	uint64_t block, count;
 
-	if (size < HEADER || memcmp(bytes, "PART\0\0\0\1", 8) != 0 ||
-	    sum(bytes, HEADER) || word(bytes, 3) != ENTRY)
+	if (size < HEADER || memcmp(bytes, "PART\0\0\0\1", 8) != 0 || sum(bytes, HEADER) ||
+	    word(bytes, 3) != ENTRY)
 		return false;
 	count = word(bytes, 4);
 	block = word(bytes, 5);
@@ -72,12 +70,11 @@ void fuzz_one(struct input *input)
 	found = ffs_find(&flash, IMCC_PARTITION, &got, &why) == LOOKUP_FOUND;
 	REQUIRE(found == expect(bytes, input->size, &expected));
 	if (found) {
-		REQUIRE(got.start == expected.start &&
-			got.size == expected.size &&
+		REQUIRE(got.start == expected.start && got.size == expected.size &&
 			got.has_ecc == expected.has_ecc);
 		REQUIRE(!partition_read(&got, got.size, &last, 1, &why));
-		REQUIRE(partition_read(&got, got.size - 1, &last, 1, &why) ||
-			got.has_ecc || !got.size);
+		REQUIRE(partition_read(&got, got.size - 1, &last, 1, &why) || got.has_ecc ||
+			!got.size);
 	} else {
 		require_reason(&why);
 	}

@@ -73,8 +73,7 @@ static struct {
 
 static bool is_ram(uint64_t address)
 {
-	return address / FAKE_RAM_STRIDE < 2 &&
-	       address % FAKE_RAM_STRIDE < FAKE_RAM_SIZE;
+	return address / FAKE_RAM_STRIDE < 2 && address % FAKE_RAM_STRIDE < FAKE_RAM_SIZE;
 }
 
 static bool belongs_to_os(uint64_t address)
@@ -105,11 +104,9 @@ static uint64_t take_argument(struct input *input, enum kind kind)
 	if (kind == THREAD)
 		return (choice >> 5) << 8 | (choice & 0x1f);
 	if (kind == PAGE || kind == BUFFER)
-		return edge +
-		       (int8_t)take(input, 1) * (kind == PAGE ? 0x1000l : 1);
+		return edge + (int8_t)take(input, 1) * (kind == PAGE ? 0x1000l : 1);
 	if (kind == REGISTER)
-		return (uint32_t[]){ engine.htm_mode, engine.pdbar,
-				     engine.event_mask,
+		return (uint32_t[]){ engine.htm_mode, engine.pdbar, engine.event_mask,
 				     engine.trace }[choice / CORES % 4];
 	return choice;
 }
@@ -120,15 +117,14 @@ static int core_of_register(uint64_t reg)
 	for (unsigned int core = 0; core < fake_engine_count(); core++) {
 		struct engine_registers engine = fake_engine_registers(core);
 
-		if (reg == engine.htm_mode || reg == engine.pdbar ||
-		    reg == engine.event_mask || reg == engine.trace)
+		if (reg == engine.htm_mode || reg == engine.pdbar || reg == engine.event_mask ||
+		    reg == engine.trace)
 			return core;
 	}
 	return -1;
 }
 
-static void check_engine_call(uint64_t token, const uint64_t *arguments,
-			      int64_t result)
+static void check_engine_call(uint64_t token, const uint64_t *arguments, int64_t result)
 {
 	uint64_t pir = arguments[token == OPAL_IMC_COUNTERS_INIT ? 2 : 1];
 	unsigned int chip = pir >> 8, halves = 1 + model.fused;
@@ -136,32 +132,24 @@ static void check_engine_call(uint64_t token, const uint64_t *arguments,
 	const struct scom_journal *journal = fake_xscom_journal();
 
 	REQUIRE(chip < 2 && first < CORES);
-	REQUIRE(result == OPAL_SUCCESS ||
-		(result == OPAL_HARDWARE && model.faults));
+	REQUIRE(result == OPAL_SUCCESS || (result == OPAL_HARDWARE && model.faults));
 	for (size_t i = 0; i < journal->count; i++) {
 		int core = core_of_register(journal->accesses[i].reg);
 
-		REQUIRE(core < 0 || (journal->accesses[i].chip == chip &&
-				     core - first < halves));
+		REQUIRE(core < 0 || (journal->accesses[i].chip == chip && core - first < halves));
 	}
 
 	for (unsigned int core = first; core < first + halves; core++) {
 		uint64_t *page = &model.pages[chip][core];
 
-		if (token == OPAL_IMC_COUNTERS_INIT &&
-		    arguments[0] == OPAL_IMC_COUNTERS_CORE)
+		if (token == OPAL_IMC_COUNTERS_INIT && arguments[0] == OPAL_IMC_COUNTERS_CORE)
 			*page = result == OPAL_SUCCESS ? arguments[1] : 0;
 		if (result != OPAL_SUCCESS || token == OPAL_IMC_COUNTERS_INIT)
 			continue;
-		REQUIRE(fake_engine_is_running(chip, core) ==
-			(token == OPAL_IMC_COUNTERS_START));
+		REQUIRE(fake_engine_is_running(chip, core) == (token == OPAL_IMC_COUNTERS_START));
 		if (token == OPAL_IMC_COUNTERS_START)
-			REQUIRE(belongs_to_os(*page) &&
-				belongs_to_os(*page + 0x1fff) &&
-				*page == fake_xscom_peek(
-						 chip,
-						 fake_engine_registers(core)
-							 .pdbar));
+			REQUIRE(belongs_to_os(*page) && belongs_to_os(*page + 0x1fff) &&
+				*page == fake_xscom_peek(chip, fake_engine_registers(core).pdbar));
 	}
 }
 
@@ -177,8 +165,7 @@ static void look(const struct call *call, const uint64_t *arguments,
 		 uint8_t seen[ARGUMENTS][WATCHED], bool all)
 {
 	for (int i = 0; i < ARGUMENTS; i++) {
-		for (int at = 0; call->kinds[i] == BUFFER && at < WATCHED;
-		     at++) {
+		for (int at = 0; call->kinds[i] == BUFFER && at < WATCHED; at++) {
 			uint64_t address = (arguments[i] & ~LINEAR_MAP) + at;
 
 			if (is_ram(address) && (all || !belongs_to_os(address)))
@@ -203,15 +190,13 @@ static void make_call(struct input *input, const struct call *call)
 	look(call, arguments, before, true);
 	fake_xscom_clear_journal();
 	devices.changes = 0;
-	result = ((
-		int64_t(*)(uint64_t, uint64_t, uint64_t))opal_handlers[token])(
+	result = ((int64_t(*)(uint64_t, uint64_t, uint64_t))opal_handlers[token])(
 		arguments[0], arguments[1], arguments[2]);
 
 	refused = result == OPAL_PARAMETER || result == OPAL_UNSUPPORTED ||
 		  (is_imc && result == OPAL_WRONG_STATE);
 	memcpy(after, before, sizeof(after));
-	look(call, arguments, after,
-	     result != OPAL_SUCCESS && result != OPAL_BUSY);
+	look(call, arguments, after, result != OPAL_SUCCESS && result != OPAL_BUSY);
 	REQUIRE(!memcmp(before, after, sizeof(after)));
 	REQUIRE(result <= 0 || (token == OPAL_CHECK_TOKEN && result == 1));
 	REQUIRE(!fake_xscom_journal()->hangs);
@@ -224,8 +209,7 @@ static void make_call(struct input *input, const struct call *call)
 		 token == OPAL_CEC_REBOOT2)
 		check_shutdown();
 	else if (token == OPAL_XSCOM_WRITE && result == OPAL_SUCCESS)
-		REQUIRE(fake_xscom_peek(arguments[0], arguments[1]) ==
-			arguments[2]);
+		REQUIRE(fake_xscom_peek(arguments[0], arguments[1]) == arguments[2]);
 }
 
 static void inject_fault(struct input *input)
@@ -238,8 +222,7 @@ static void inject_fault(struct input *input)
 	fault.write_lands = manner & 2;
 	fault.chips = manner >> 2 & 3;
 	fault.delay = (manner >> 4) * 500000ul; /* about 1 ms each */
-	/* Each access would take thousands of retries, and teach nothing new.
-	 */
+	/* Each access would take thousands of retries, and teach nothing new. */
 	if (fault.outcome == SCOM_BUSY && manner & 1)
 		fault.times = 3001;
 	if (model.faults < 4) {
@@ -284,8 +267,8 @@ void fuzz_one(struct input *input)
 	memset(&model, 0, sizeof(model));
 	memset(&devices, 0, sizeof(devices));
 	model.fused = !(pvr & 0x1000);
-	fake_machine_build(&(struct fake_machine){
-		.pvr = pvr, .chips = 0x3, .cores = (1 << CORES) - 1 });
+	fake_machine_build(
+		&(struct fake_machine){ .pvr = pvr, .chips = 0x3, .cores = (1 << CORES) - 1 });
 	fake_timebase_set_step(500000);
 	fake_xscom_watch(fake_engine_guard);
 	REQUIRE(imc_init(pvr));

@@ -55,11 +55,9 @@ static void require_round_trip(const uint8_t *bytes, size_t size)
 
 static void inject(uint8_t how, const uint8_t *bytes, size_t size)
 {
-	struct rud_route from = {
-		.address =
-			(how & 1 ? net.server : net.client).address + (how & 2),
-		.tos = how >> 2
-	};
+	struct rud_route from = { .address =
+					  (how & 1 ? net.server : net.client).address + (how & 2),
+				  .tos = how >> 2 };
 	uint8_t *copy = exact_copy(bytes, size);
 
 	require_round_trip(copy, size);
@@ -94,8 +92,7 @@ static void forge(struct input *input)
 
 		bytes[at] += take(input, 1);
 	}
-	inject(sent->by == &net.server, bytes,
-	       size + (int8_t)take(input, 1) % 13);
+	inject(sent->by == &net.server, bytes, size + (int8_t)take(input, 1) % 13);
 }
 
 static void post(struct input *input)
@@ -154,12 +151,11 @@ static void start(struct input *input)
 	REQUIRE(!rud_register(net.server.endpoint, writable + MARGIN, REGION,
 			      RUD_REMOTE_READ | RUD_REMOTE_WRITE, &stag) &&
 		stag == WRITABLE);
-	REQUIRE(!rud_register(net.server.endpoint, read_only, REGION,
-			      RUD_REMOTE_READ, &stag) &&
+	REQUIRE(!rud_register(net.server.endpoint, read_only, REGION, RUD_REMOTE_READ, &stag) &&
 		stag == READ_ONLY);
 	REQUIRE(!rud_listen(net.server.endpoint, 0, net.server.cq));
-	REQUIRE(!rud_connect(net.client.endpoint, net.server.address, 0,
-			     net.client.cq, &connection));
+	REQUIRE(!rud_connect(net.client.endpoint, net.server.address, 0, net.client.cq,
+			     &connection));
 }
 
 static bool is_untouched(const uint8_t *bytes, size_t size)
@@ -221,20 +217,15 @@ void make_seeds(void)
 	uint8_t bytes[RUD_MAX_DATAGRAM];
 
 	for (uint8_t how = 0; how < 5; how++) {
-		const uint8_t script[] = { 14, how,  POST, how,	  0,	 3,
-					   8,  0,    RUN,  3,	  FORGE, 0,
-					   1,  7,    1,	   0,	  LOSE,	 20,
-					   99, POST, how,  0,	  0,	 0,
-					   8,  RUN,  9,	   CLOSE, RUN,	 9 };
+		const uint8_t script[] = { 14,	  how, POST, how, 0, 3,	  8,	0,     RUN, 3,
+					   FORGE, 0,   1,    7,	  1, 0,	  LOSE, 20,    99,  POST,
+					   how,	  0,   0,    0,	  8, RUN, 9,	CLOSE, RUN, 9 };
 		struct packet packet = {
 			.type = PDS_REQUEST,
 			.next = NEXT_REQUEST,
 			.flags = PDS_SYN,
 			.source = 1,
-			.ses = { .opcode = how,
-				 .key = WRITABLE,
-				 .piece_length = 32,
-				 .length = 32 },
+			.ses = { .opcode = how, .key = WRITABLE, .piece_length = 32, .length = 32 },
 		};
 		size_t size = network_encode(&packet, 1, bytes);
 		const uint8_t head[] = { 126, 4, RAW, 0, 0, size };

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* From the boot tree to the OS's. Input: a processor, the room to write in, the
- * tree. */
+/* From the boot tree to the OS's. Input: a processor, the room to write in, the tree. */
 #include "fake-machine.h"
 #include "fake-xscom.h"
 #include "imc.h"
@@ -30,8 +29,7 @@ static void require_threads(const void *tree)
 	}
 	REQUIRE(cores >= 0);
 	fdt_for_each_subnode(node, tree, cores) {
-		const char *pirs = fdt_getprop(
-			tree, node, "ibm,ppc-interrupt-server#s", &size);
+		const char *pirs = fdt_getprop(tree, node, "ibm,ppc-interrupt-server#s", &size);
 
 		REQUIRE(pirs && size >= 4 && (int)load_be(pirs, 4) > last_pir);
 		last_pir = load_be(pirs, 4);
@@ -44,8 +42,7 @@ static void require_threads(const void *tree)
 /* Linux looks these up by path, so each must be there once, and be ours. */
 static void require_our_nodes(const void *tree)
 {
-	static const char *const names[] = { "cpus", "chosen",
-					     "reserved-memory", "ibm,opal",
+	static const char *const names[] = { "cpus", "chosen", "reserved-memory", "ibm,opal",
 					     "imc-counters" };
 	uint64_t start, size;
 	int node;
@@ -54,23 +51,19 @@ static void require_our_nodes(const void *tree)
 		unsigned int count = 0;
 
 		fdt_for_each_subnode(node, tree, 0)
-			count += !strcmp(fdt_get_name(tree, node, NULL),
-					 names[i]);
+			count += !strcmp(fdt_get_name(tree, node, NULL), names[i]);
 		REQUIRE(count == 1);
 		node = fdt_subnode_offset(tree, 0, names[i]);
 		REQUIRE(!strcmp(fdt_get_name(tree, node, NULL), names[i]));
 	}
-	REQUIRE(fdt_path_offset(tree, "/reserved-memory/firmware@30000000") >=
-		0);
-	REQUIRE(!fdt_get_mem_rsv(tree, fdt_num_mem_rsv(tree) - 1, &start,
-				 &size));
+	REQUIRE(fdt_path_offset(tree, "/reserved-memory/firmware@30000000") >= 0);
+	REQUIRE(!fdt_get_mem_rsv(tree, fdt_num_mem_rsv(tree) - 1, &start, &size));
 	REQUIRE(start == FIRMWARE_BASE && size == FIRMWARE_SIZE);
 }
 
 static void require_kept(uint64_t start, uint64_t size)
 {
-	REQUIRE(!size || (!memory_is_os_ram(start, 1) &&
-			  !memory_is_os_ram(start + size / 2, 1) &&
+	REQUIRE(!size || (!memory_is_os_ram(start, 1) && !memory_is_os_ram(start + size / 2, 1) &&
 			  !memory_is_os_ram(start + size - 1, 1)));
 }
 
@@ -85,19 +78,16 @@ static void require_reservations(const void *tree)
 	REQUIRE(fdt_stringlist_count(tree, 0, "reserved-names") == count);
 	for (int i = 0; i < count; i++, ranges += 16) {
 		REQUIRE(!fdt_get_mem_rsv(tree, i, &start, &length));
-		REQUIRE(start == load_be(ranges, 8) &&
-			length == load_be(ranges + 8, 8));
+		REQUIRE(start == load_be(ranges, 8) && length == load_be(ranges + 8, 8));
 		require_kept(start, length);
 	}
-	fdt_for_each_subnode(node, tree,
-			     fdt_path_offset(tree, "/reserved-memory")) {
+	fdt_for_each_subnode(node, tree, fdt_path_offset(tree, "/reserved-memory")) {
 		ranges = fdt_getprop(tree, node, "reg", &size);
 		if (!ranges || fdt_getprop(tree, node, "status", NULL))
 			continue;
 		REQUIRE(size % 16 == 0);
 		for (; size; size -= 16, ranges += 16)
-			require_kept(load_be(ranges, 8),
-				     load_be(ranges + 8, 8));
+			require_kept(load_be(ranges, 8), load_be(ranges + 8, 8));
 	}
 }
 
@@ -106,8 +96,8 @@ static bool is_indispensable(const void *tree, int node)
 {
 	int cores = fdt_path_offset(tree, "/cpus");
 
-	return !node || node == fdt_path_offset(tree, "/chosen") ||
-	       node == cores || fdt_parent_offset(tree, node) == cores;
+	return !node || node == fdt_path_offset(tree, "/chosen") || node == cores ||
+	       fdt_parent_offset(tree, node) == cores;
 }
 
 /* Linux binds its IMC driver to such a node wherever it lies. */
@@ -125,12 +115,10 @@ static void write_os_tree(const void *boot_tree, uint32_t pvr, size_t room)
 {
 	static struct timc_catalog catalog;
 	static const void *blob;
-	struct os_tree_facts facts = {
-		.boot_tree = boot_tree,
-		.catalog = &catalog,
-		.origin = &(struct imc_origin){ .from_flash = true },
-		.boot_pir = cpu_from(0)->pir
-	};
+	struct os_tree_facts facts = { .boot_tree = boot_tree,
+				       .catalog = &catalog,
+				       .origin = &(struct imc_origin){ .from_flash = true },
+				       .boot_pir = cpu_from(0)->pir };
 	static uint64_t ample[AMPLE_ROOM / 8];
 	void *tree = room ? malloc(room) : ample;
 	struct reason why = { "" };
@@ -163,21 +151,18 @@ void fuzz_one(struct input *input)
 	void *tree = exact_copy(input->bytes, input->size);
 	struct reason why = { "" };
 
-	if (!tree_check(tree, input->size, &why) ||
-	    !topology_read(tree, pvr, &why) || !memory_read(tree, &why) ||
-	    !memory_read_reservations(tree, &why)) {
+	if (!tree_check(tree, input->size, &why) || !topology_read(tree, pvr, &why) ||
+	    !memory_read(tree, &why) || !memory_read_reservations(tree, &why)) {
 		require_reason(&why);
 	} else if (memory_reserve("firmware", FIRMWARE_BASE, FIRMWARE_SIZE)) {
-		REQUIRE(!memory_is_os_ram(FIRMWARE_BASE + FIRMWARE_SIZE - 1,
-					  1));
+		REQUIRE(!memory_is_os_ram(FIRMWARE_BASE + FIRMWARE_SIZE - 1, 1));
 		write_os_tree(tree, pvr, take(&settings, 2));
 	}
 	REQUIRE(!memcmp(tree, input->bytes, input->size));
 	free(tree);
 }
 
-static void add_device(struct tree_writer *out, const char *name,
-		       const char *compatible)
+static void add_device(struct tree_writer *out, const char *name, const char *compatible)
 {
 	tree_begin_node(out, name);
 	tree_put_string(out, "compatible", compatible);
@@ -207,8 +192,7 @@ static void add_core(struct tree_writer *out, uint64_t pir, size_t features)
 	tree_begin_nodef(out, "core@%lx", pir);
 	tree_put_string(out, "device_type", "cpu");
 	tree_put_u64(out, "ibm,ppc-interrupt-server#s", pir << 32 | (pir + 1));
-	tree_put(out, "ibm,pa-features", (uint8_t[66]){ features - 2 },
-		 features);
+	tree_put(out, "ibm,pa-features", (uint8_t[66]){ features - 2 }, features);
 	tree_end_node(out);
 }
 

@@ -30,9 +30,8 @@ uint64_t take(struct input *input, size_t width)
 uint32_t take_pvr(struct input *input)
 {
 	/* The last is a POWER9 from before trace mode. */
-	static const uint32_t pvrs[] = { FAKE_POWER9,  FAKE_POWER9_FUSED,
-					 FAKE_POWER10, FAKE_POWER10_FUSED,
-					 FAKE_POWER11, FAKE_POWER11_FUSED,
+	static const uint32_t pvrs[] = { FAKE_POWER9,	     FAKE_POWER9_FUSED, FAKE_POWER10,
+					 FAKE_POWER10_FUSED, FAKE_POWER11,	FAKE_POWER11_FUSED,
 					 0x004e1100 };
 
 	return PICK(input, pvrs);
@@ -46,8 +45,8 @@ void *exact_copy(const void *bytes, size_t size)
 	return size ? memcpy(copy, bytes, size) : copy;
 }
 
-static bool read_flash(const struct flash *flash, uint64_t offset, void *to,
-		       size_t size, struct reason *why)
+static bool read_flash(const struct flash *flash, uint64_t offset, void *to, size_t size,
+		       struct reason *why)
 {
 	(void)why;
 	REQUIRE(offset <= flash->size && size <= flash->size - offset);
@@ -57,9 +56,7 @@ static bool read_flash(const struct flash *flash, uint64_t offset, void *to,
 
 struct flash flash_of(const void *bytes, size_t size)
 {
-	return (struct flash){ .size = size,
-			       .read = read_flash,
-			       .context = bytes };
+	return (struct flash){ .size = size, .read = read_flash, .context = bytes };
 }
 
 void require_reason(const struct reason *why)
@@ -71,8 +68,7 @@ void require_reason(const struct reason *why)
 		REQUIRE(why->text[i] >= ' ' && why->text[i] <= '~');
 }
 
-void save_seed(const void *head, size_t head_size, const void *body,
-	       size_t body_size)
+void save_seed(const void *head, size_t head_size, const void *body, size_t body_size)
 {
 	static unsigned int count;
 	char *path;
@@ -89,8 +85,7 @@ void save_seed(const void *head, size_t head_size, const void *body,
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv)
 {
-	if (*argc == 2 &&
-	    !strncmp((*argv)[1], SEEDS_OPTION, strlen(SEEDS_OPTION))) {
+	if (*argc == 2 && !strncmp((*argv)[1], SEEDS_OPTION, strlen(SEEDS_OPTION))) {
 		seed_folder = (*argv)[1] + strlen(SEEDS_OPTION);
 		make_seeds();
 		exit(EXIT_SUCCESS);

@@ -20,8 +20,7 @@ struct input {
 void fuzz_one(struct input *input);
 void make_seeds(void);
 
-#define REQUIRE(claim) \
-	((claim) ? (void)0 : checkstop("%s:%d: %s", __FILE__, __LINE__, #claim))
+#define REQUIRE(claim) ((claim) ? (void)0 : checkstop("%s:%d: %s", __FILE__, __LINE__, #claim))
 
 /* A big-endian number. An input that has run out gives zeros. */
 uint64_t take(struct input *input, size_t width);
@@ -39,5 +38,4 @@ struct flash flash_of(const void *bytes, size_t size);
 void require_reason(const struct reason *why);
 
 /* Saves the two parts as one input. */
-void save_seed(const void *head, size_t head_size, const void *body,
-	       size_t body_size);
+void save_seed(const void *head, size_t head_size, const void *body, size_t body_size);

@@ -40,8 +40,7 @@ static GHashTable *new_set(void)
 
 static bool is_file_name(const char *name)
 {
-	return *name && *name != '.' && !strchr(name, '/') &&
-	       strlen(name) < 256;
+	return *name && *name != '.' && !strchr(name, '/') && strlen(name) < 256;
 }
 
 void require_distinct_children(const void *tree, int parent)
@@ -50,22 +49,17 @@ void require_distinct_children(const void *tree, int parent)
 	int node;
 
 	fdt_for_each_subnode(node, tree, parent)
-		REQUIRE(g_hash_table_add(
-			names, g_strdup(fdt_get_name(tree, node, NULL))));
+		REQUIRE(g_hash_table_add(names, g_strdup(fdt_get_name(tree, node, NULL))));
 }
 
 static void check_properties(const void *tree, int node)
 {
-	static const char *const texts[] = { "compatible", "events-prefix",
-					     "event-name", "desc",
-					     "scale",	   "unit",
-					     NULL };
-	static const char *const numbers[] = { "type",	      "reg",
-					       "size",	      "events",
-					       "offset",      "cb_offset",
-					       "base-addr",   "chip-id",
-					       "phandle",     "#address-cells",
-					       "#size-cells", NULL };
+	static const char *const texts[] = { "compatible", "events-prefix", "event-name", "desc",
+					     "scale",	   "unit",	    NULL };
+	static const char *const numbers[] = { "type",		 "reg",		"size",
+					       "events",	 "offset",	"cb_offset",
+					       "base-addr",	 "chip-id",	"phandle",
+					       "#address-cells", "#size-cells", NULL };
 	const char *name;
 	int property;
 
@@ -81,26 +75,21 @@ static void check_properties(const void *tree, int node)
 
 static void check_events(const void *tree, int unit)
 {
-	int event, list = fdt_node_offset_by_phandle(
-			   tree, cell(tree, unit, "events"));
+	int event, list = fdt_node_offset_by_phandle(tree, cell(tree, unit, "events"));
 	const char *prefix = text(tree, unit, "events-prefix");
 	g_autoptr(GHashTable) files = new_set();
 
 	REQUIRE(list >= 0 && fdt_first_subnode(tree, list) >= 0);
 	require_distinct_children(tree, list);
 	fdt_for_each_subnode(event, tree, list) {
-		char *name = g_strconcat(prefix,
-					 text(tree, event, "event-name"), NULL);
-		uint64_t offset =
-			cell(tree, unit, "reg") + cell(tree, event, "reg");
+		char *name = g_strconcat(prefix, text(tree, event, "event-name"), NULL);
+		uint64_t offset = cell(tree, unit, "reg") + cell(tree, event, "reg");
 
 		REQUIRE(is_file_name(name) && g_hash_table_add(files, name));
-		REQUIRE(!g_str_has_suffix(name, ".scale") &&
-			!g_str_has_suffix(name, ".unit"));
+		REQUIRE(!g_str_has_suffix(name, ".scale") && !g_str_has_suffix(name, ".unit"));
 		REQUIRE(offset % 8 == 0);
 		REQUIRE(offset + 8 <= cell(tree, unit, "size") ||
-			(cell(tree, unit, "type") == TRACE &&
-			 !strcmp(name, "trace_cycles")));
+			(cell(tree, unit, "type") == TRACE && !strcmp(name, "trace_cycles")));
 		check_properties(tree, event);
 		REQUIRE(!fdt_getprop(tree, event, "compatible", NULL));
 		REQUIRE(fdt_first_subnode(tree, event) < 0);
@@ -121,8 +110,7 @@ static void check_nest(const void *tree, int unit)
 	for (int at = 0; at < ids_size; at += 4) {
 		const struct chip *chip = chip_find(load_be(ids + at, 4));
 
-		REQUIRE(chip && chip->homer &&
-			chip->homer == load_be(homers + 2 * at, 8));
+		REQUIRE(chip && chip->homer && chip->homer == load_be(homers + 2 * at, 8));
 	}
 }
 
@@ -139,8 +127,7 @@ static void check_unit(const void *tree, int unit, const char *name)
 	if (type == NEST)
 		check_nest(tree, unit);
 	else
-		REQUIRE(cell(tree, unit, "size") ==
-			(type == TRACE ? 0x40000 : 0x2000));
+		REQUIRE(cell(tree, unit, "size") == (type == TRACE ? 0x40000 : 0x2000));
 	check_events(tree, unit);
 }
 
@@ -163,8 +150,7 @@ unsigned int require_safe_units(const void *tree)
 		check_unit(tree, node, name);
 	}
 	REQUIRE(g_hash_table_contains(pmus, "core") ||
-		!(g_hash_table_contains(pmus, "thread") ||
-		  g_hash_table_contains(pmus, "trace")));
+		!(g_hash_table_contains(pmus, "thread") || g_hash_table_contains(pmus, "trace")));
 	return g_hash_table_size(pmus);
 }
 
@@ -175,20 +161,17 @@ static unsigned int count_explained(const void *tree)
 
 	REQUIRE(dropped >= 0);
 	fdt_for_each_subnode(node, tree, dropped) {
-		REQUIRE(*text(tree, node, "cause") &&
-			*text(tree, node, "reason"));
+		REQUIRE(*text(tree, node, "cause") && *text(tree, node, "reason"));
 		count++;
 	}
 	return count;
 }
 
-void require_safe_graft(struct timc_catalog *catalog,
-			const struct imc_origin *origin)
+void require_safe_graft(struct timc_catalog *catalog, const struct imc_origin *origin)
 {
 	static uint64_t tree[4 * MIB / 8];
 	/* libfdt clears all the room it gets, so give little. */
-	size_t room = 32 * KIB +
-		      4 * KIB * (catalog->unit_count + catalog->event_count);
+	size_t room = 32 * KIB + 4 * KIB * (catalog->unit_count + catalog->event_count);
 	struct tree_writer out;
 	struct reason why;
 
@@ -198,14 +181,12 @@ void require_safe_graft(struct timc_catalog *catalog,
 	imc_catalog_publish(catalog, &out, 1);
 	REQUIRE(tree_finish(&out, &why));
 	REQUIRE(!fdt_check_full(tree, sizeof(tree)));
-	REQUIRE(require_safe_units(tree) + count_explained(tree) ==
-		catalog->unit_count);
+	REQUIRE(require_safe_units(tree) + count_explained(tree) == catalog->unit_count);
 }
 
 const void *sample_catalog(void)
 {
-	static const char *const units[] = { "mcs01@c8", "nx@3f8", "core@18",
-					     "thread@18" };
+	static const char *const units[] = { "mcs01@c8", "nx@3f8", "core@18", "thread@18" };
 	static uint64_t blob[KIB];
 	struct tree_writer out;
 	struct reason why;

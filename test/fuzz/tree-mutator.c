@@ -8,8 +8,7 @@
 #include "lib/tree.h"
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
-size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room,
-			       unsigned int seed);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned int seed);
 
 enum change {
 	KEEP,
@@ -35,8 +34,7 @@ static int choose(const void *tree, uint32_t kind, unsigned int *seed)
 	int chosen = -1, seen = 0, next;
 	uint32_t tag;
 
-	for (int at = 0; (tag = fdt_next_tag(tree, at, &next)) != FDT_END;
-	     at = next)
+	for (int at = 0; (tag = fdt_next_tag(tree, at, &next)) != FDT_END; at = next)
 		if (tag == kind && at && rand_r(seed) % ++seen == 0)
 			chosen = at;
 	return chosen;
@@ -47,8 +45,7 @@ static const char *mutate_name(char *buffer, const char *name)
 	size_t length = strlen(name);
 
 	memcpy(buffer, name, length + 1);
-	buffer[LLVMFuzzerMutate((uint8_t *)buffer, length + !length,
-				TREE_NAME_LIMIT)] = '\0';
+	buffer[LLVMFuzzerMutate((uint8_t *)buffer, length + !length, TREE_NAME_LIMIT)] = '\0';
 	return buffer;
 }
 
@@ -58,27 +55,23 @@ static void copy_property(struct edit *edit, int offset, enum change change)
 	char renamed[TREE_NAME_LIMIT + 1];
 	const char *name, *donor_name;
 	int size, donor_size;
-	const void *value =
-		fdt_getprop_by_offset(edit->tree, offset, &name, &size);
+	const void *value = fdt_getprop_by_offset(edit->tree, offset, &name, &size);
 
 	if (change == REPEAT || change == BORROW) {
-		const void *donor = fdt_getprop_by_offset(
-			edit->tree, edit->donor, &donor_name, &donor_size);
+		const void *donor =
+			fdt_getprop_by_offset(edit->tree, edit->donor, &donor_name, &donor_size);
 
-		tree_put(&edit->out, change == REPEAT ? donor_name : name,
-			 donor, donor_size);
+		tree_put(&edit->out, change == REPEAT ? donor_name : name, donor, donor_size);
 	} else if (change == RENAME) {
 		name = mutate_name(renamed, name);
 	} else if (change >= ALTER && size && size < (int)sizeof(altered)) {
-		bool is_text = size > 1 && *(const char *)value &&
-			       !((const char *)value)[size - 1];
+		bool is_text = size > 1 && *(const char *)value && !((const char *)value)[size - 1];
 		size_t new_size;
 
 		value = memcpy(altered, value, size);
 		new_size = LLVMFuzzerMutate(altered, size - is_text,
-					    change == RESIZE || is_text
-						    ? sizeof(altered) - 1
-						    : (size_t)size);
+					    change == RESIZE || is_text ? sizeof(altered) - 1
+									: (size_t)size);
 		if (is_text)
 			altered[new_size++] = '\0';
 		if (is_text || change == RESIZE)
@@ -95,8 +88,7 @@ static void copy_contents(struct edit *edit, int node)
 	int at;
 
 	fdt_for_each_property_offset(at, edit->tree, node)
-		copy_property(edit, at,
-			      at == edit->target ? edit->change : KEEP);
+		copy_property(edit, at, at == edit->target ? edit->change : KEEP);
 	fdt_for_each_subnode(at, edit->tree, node)
 		copy_node(edit, at, at == edit->target ? edit->change : KEEP);
 }
@@ -139,9 +131,8 @@ static size_t mutate_tree(void *tree, size_t room, unsigned int *seed)
 	/* Unlike tree_start(), this shares names, which keeps inputs short. */
 	edit.out.error = fdt_create(edit.out.tree, room);
 	if (edit.target >= 0 && !edit.out.error) {
-		for (int i = 0; i < fdt_num_mem_rsv(tree) &&
-				!fdt_get_mem_rsv(tree, i, &start, &length);
-		     i++)
+		for (int i = 0;
+		     i < fdt_num_mem_rsv(tree) && !fdt_get_mem_rsv(tree, i, &start, &length); i++)
 			tree_reserve(&edit.out, start, length);
 		tree_begin_root(&edit.out);
 		copy_contents(&edit, 0);
@@ -153,8 +144,7 @@ static size_t mutate_tree(void *tree, size_t room, unsigned int *seed)
 	return size;
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room,
-			       unsigned int seed)
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned int seed)
 {
 	unsigned int choice = rand_r(&seed) % 8;
 	struct reason why;
@@ -167,8 +157,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room,
 		LLVMFuzzerMutate(bytes, SETTINGS_SIZE, SETTINGS_SIZE);
 		return size;
 	}
-	tree_size =
-		mutate_tree(bytes + SETTINGS_SIZE, room - SETTINGS_SIZE, &seed);
-	return tree_size ? SETTINGS_SIZE + tree_size
-			 : LLVMFuzzerMutate(bytes, size, room);
+	tree_size = mutate_tree(bytes + SETTINGS_SIZE, room - SETTINGS_SIZE, &seed);
+	return tree_size ? SETTINGS_SIZE + tree_size : LLVMFuzzerMutate(bytes, size, room);
 }

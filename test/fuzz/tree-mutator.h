@@ -10,8 +10,7 @@
 /* Splits off the settings, which leaves the tree in @input. */
 static inline struct input take_settings(struct input *input)
 {
-	struct input settings = { input->bytes,
-				  MINIMUM(input->size, SETTINGS_SIZE) };
+	struct input settings = { input->bytes, MINIMUM(input->size, SETTINGS_SIZE) };
 
 	input->bytes += settings.size;
 	input->size -= settings.size;

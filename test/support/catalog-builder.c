@@ -19,8 +19,8 @@ void catalog_begin(struct tree_writer *out, void *buffer, size_t size)
 	tree_put_u32(out, "version-id", BUILT_CATALOG_VERSION);
 }
 
-void catalog_add_list(struct tree_writer *out, const char *node,
-		      uint32_t phandle, unsigned int events)
+void catalog_add_list(struct tree_writer *out, const char *node, uint32_t phandle,
+		      unsigned int events)
 {
 	tree_begin_node(out, node);
 	tree_put_u32(out, "phandle", phandle);
@@ -45,8 +45,7 @@ static uint32_t type_of(const char *node)
 	return strncmp(node, "trace@", 6) != 0 ? 0x10 : 2;
 }
 
-void catalog_add_unit(struct tree_writer *out, const char *node,
-		      uint32_t list_phandle)
+void catalog_add_unit(struct tree_writer *out, const char *node, uint32_t list_phandle)
 {
 	const char *at = strchr(node, '@');
 	uint32_t type = type_of(node);

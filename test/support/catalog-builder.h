@@ -10,12 +10,11 @@
 void catalog_begin(struct tree_writer *out, void *buffer, size_t size);
 
 /* Event n is named "En" and lies at offset 8n. */
-void catalog_add_list(struct tree_writer *out, const char *node,
-		      uint32_t phandle, unsigned int events);
+void catalog_add_list(struct tree_writer *out, const char *node, uint32_t phandle,
+		      unsigned int events);
 
 /*
  * A sound unit with the prefix "PM_". Its reg is the address in @node, and it
  * is a nest unit unless it is named core, thread or trace.
  */
-void catalog_add_unit(struct tree_writer *out, const char *node,
-		      uint32_t list_phandle);
+void catalog_add_unit(struct tree_writer *out, const char *node, uint32_t list_phandle);

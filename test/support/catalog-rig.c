@@ -11,8 +11,7 @@ uint64_t blob[3 * MIB / 8], tree[8 * MIB / 8];
 
 static void make_room(void)
 {
-	assert_int_equal(
-		fdt_open_into(blob, blob, fdt_totalsize(blob) + 8 * KIB), 0);
+	assert_int_equal(fdt_open_into(blob, blob, fdt_totalsize(blob) + 8 * KIB), 0);
 }
 
 void finish_blob(struct tree_writer *out)
@@ -46,8 +45,7 @@ void build_ibm_catalog(uint32_t pvr)
 		print_message("# IMC_CATALOGS does not name IBM's catalogs\n");
 		skip();
 	}
-	snprintf(command, sizeof(command),
-		 "dtc -q -O dtb -- \"$IMC_CATALOGS\"/81E00612.%X.dts",
+	snprintf(command, sizeof(command), "dtc -q -O dtb -- \"$IMC_CATALOGS\"/81E00612.%X.dts",
 		 pvr & 0xffff0f00);
 	dtc = popen(command, "r");
 	assert_non_null(dtc);
@@ -65,8 +63,7 @@ int blob_node(const char *path)
 
 void set_bytes(const char *path, const char *name, const void *value, int size)
 {
-	assert_int_equal(fdt_setprop(blob, blob_node(path), name, value, size),
-			 0);
+	assert_int_equal(fdt_setprop(blob, blob_node(path), name, value, size), 0);
 }
 
 void set_cell(const char *path, const char *name, uint32_t value)
@@ -81,8 +78,7 @@ void set_text(const char *path, const char *name, const char *value)
 
 void build_machine(uint32_t pvr, unsigned int live, uint64_t vector)
 {
-	fake_machine_build(
-		&(struct fake_machine){ .pvr = pvr, .chips = 1 << CHIP });
+	fake_machine_build(&(struct fake_machine){ .pvr = pvr, .chips = 1 << CHIP });
 	for_each_chip(chip) {
 		fake_nest_set(chip->id, FAKE_NEST_STATUS, live >> chip->id & 1);
 		fake_nest_set(chip->id, FAKE_NEST_VECTOR, vector);
@@ -95,17 +91,14 @@ void write_tree(struct timc_catalog *catalog, const struct imc_origin *origin)
 
 	/* Most catalogs are small, and libfdt clears all the room it gets. */
 	tree_start(&out, tree,
-		   catalog->event_count + catalog->unit_count > 200
-			   ? sizeof(tree)
-			   : 128 * KIB);
+		   catalog->event_count + catalog->unit_count > 200 ? sizeof(tree) : 128 * KIB);
 	tree_begin_root(&out);
 	imc_publish_exports(&out);
 	imc_explain(catalog, origin, &out);
 	imc_catalog_publish(catalog, &out, FIRST_PHANDLE);
 	assert_true(tree_finish(&out, &unit_why));
 	assert_true(tree_check(tree, sizeof(tree), &unit_why));
-	assert_string_equal(text_at("/imc-counters", "compatible"),
-			    "ibm,opal-in-memory-counters");
+	assert_string_equal(text_at("/imc-counters", "compatible"), "ibm,opal-in-memory-counters");
 }
 
 void publish(void)
@@ -143,8 +136,7 @@ uint32_t cell(int node, const char *name)
 	return load_be(property(node, name, NULL), sizeof(be32));
 }
 
-void assert_words(int node, const char *name, int width, const uint64_t *words,
-		  int count)
+void assert_words(int node, const char *name, int width, const uint64_t *words, int count)
 {
 	int size;
 	const char *value = property(node, name, &size);
@@ -156,8 +148,7 @@ void assert_words(int node, const char *name, int width, const uint64_t *words,
 
 int unit(const char *name)
 {
-	return fdt_subnode_offset(tree, fdt_path_offset(tree, "/imc-counters"),
-				  name);
+	return fdt_subnode_offset(tree, fdt_path_offset(tree, "/imc-counters"), name);
 }
 
 int events_of(int unit_node)
@@ -174,8 +165,7 @@ uint32_t offset_of(const char *unit_name, const char *event_name)
 	char name[256];
 
 	fdt_for_each_subnode(event, tree, events_of(node)) {
-		snprintf(name, sizeof(name), "%s%s",
-			 property(node, "events-prefix", NULL),
+		snprintf(name, sizeof(name), "%s%s", property(node, "events-prefix", NULL),
 			 property(event, "event-name", NULL));
 		if (!strcmp(name, event_name))
 			return cell(node, "reg") + cell(event, "reg");
@@ -215,11 +205,9 @@ void assert_units(const char *expected)
 
 void assert_dropped(const char *node, const char *cause, const char *words)
 {
-	int entry = fdt_node_offset_by_prop_value(tree, -1, "unit-name", node,
-						  strlen(node) + 1);
+	int entry = fdt_node_offset_by_prop_value(tree, -1, "unit-name", node, strlen(node) + 1);
 
-	assert_int_equal(fdt_parent_offset(tree, entry),
-			 fdt_path_offset(tree, "/imc/dropped"));
+	assert_int_equal(fdt_parent_offset(tree, entry), fdt_path_offset(tree, "/imc/dropped"));
 	assert_string_equal(property(entry, "cause", NULL), cause);
 	if (!strstr(property(entry, "reason", NULL), words))
 		assert_string_equal(property(entry, "reason", NULL), words);

@@ -39,8 +39,7 @@ void publish_on(uint32_t pvr, unsigned int live, uint64_t vector);
 const char *property(int node, const char *name, int *size);
 const char *text_at(const char *path, const char *name);
 uint32_t cell(int node, const char *name);
-void assert_words(int node, const char *name, int width, const uint64_t *words,
-		  int count);
+void assert_words(int node, const char *name, int width, const uint64_t *words, int count);
 
 /* Negative unless it is published. */
 int unit(const char *name);

@@ -55,8 +55,8 @@ unsigned int writes_of(uint32_t chip, uint32_t reg, uint64_t value)
 	for (size_t i = 0; i < journal->count; i++) {
 		const struct scom_access *access = &journal->accesses[i];
 
-		count += access->is_write && access->chip == chip &&
-			 access->reg == reg && access->value == value;
+		count += access->is_write && access->chip == chip && access->reg == reg &&
+			 access->value == value;
 	}
 	return count;
 }

@@ -12,8 +12,7 @@
 #define PAGE	   0x10000000ul
 #define OTHER_PAGE 0x10002000ul
 
-/* The thread that most tests aim at: on core 4 of chip 8, fused with 5 or not.
- */
+/* The thread that most tests aim at: on core 4 of chip 8, fused with 5 or not. */
 #define CHIP	   8
 #define FIRST_HALF 4
 #define PIR	   0x810
@@ -23,11 +22,9 @@ extern const struct fake_machine machines[6];
 
 #define assert_init(type, page, pir, result) \
 	assert_int_equal(opal_imc_counters_init(type, page, pir), result)
-#define assert_start(type, pir, result) \
-	assert_int_equal(opal_imc_counters_start(type, pir), result)
-#define assert_stop(type, pir, result) \
-	assert_int_equal(opal_imc_counters_stop(type, pir), result)
-#define assert_accesses(n) assert_int_equal(fake_xscom_journal()->count, n)
+#define assert_start(type, pir, result) assert_int_equal(opal_imc_counters_start(type, pir), result)
+#define assert_stop(type, pir, result)	assert_int_equal(opal_imc_counters_stop(type, pir), result)
+#define assert_accesses(n)		assert_int_equal(fake_xscom_journal()->count, n)
 
 /* Builds the machine, starts IMC on it and guards its engines. */
 void boot(const struct fake_machine *machine);

@@ -18,17 +18,15 @@ void unit_add(struct CMUnitTest test)
 	tests[test_count++] = test;
 }
 
-void unit_check_refusal(bool accepted, const char *words, const char *file,
-			int line)
+void unit_check_refusal(bool accepted, const char *words, const char *file, int line)
 {
 	if (accepted || !strstr(unit_why.text, words))
-		_assert_string_equal(accepted ? "(accepted)" : unit_why.text,
-				     words, file, line);
+		_assert_string_equal(accepted ? "(accepted)" : unit_why.text, words, file, line);
 }
 
 int main(void)
 {
 	cmocka_set_message_output(CM_OUTPUT_TAP);
-	return _cmocka_run_group_tests(program_invocation_short_name, tests,
-				       test_count, NULL, NULL) != 0;
+	return _cmocka_run_group_tests(program_invocation_short_name, tests, test_count, NULL,
+				       NULL) != 0;
 }

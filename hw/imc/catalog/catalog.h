@@ -108,12 +108,11 @@ struct imc_origin {
  * Reads a blob, which must be 8-byte aligned and outlive the catalog, and marks
  * each unit that would be unsafe to publish. False if it is no catalog at all.
  */
-MUST_CHECK bool timc_catalog_parse(struct timc_catalog *catalog, const void *blob,
-				  size_t size, struct reason *why);
+MUST_CHECK bool timc_catalog_parse(struct timc_catalog *catalog, const void *blob, size_t size,
+				   struct reason *why);
 
 /* False if parsing left no unit. The firmware then takes another catalog. */
-MUST_CHECK bool timc_catalog_is_usable(const struct timc_catalog *catalog,
-				      struct reason *why);
+MUST_CHECK bool timc_catalog_is_usable(const struct timc_catalog *catalog, struct reason *why);
 
 /* The second half of parsing: marks the units that break a rule. */
 void timc_catalog_judge(struct timc_catalog *catalog);
@@ -126,8 +125,8 @@ void imc_catalog_publish(struct timc_catalog *catalog, struct tree_writer *out,
 			 uint32_t first_phandle);
 
 /* Writes the node that explains all this, for /ibm,opal. */
-void imc_explain(const struct timc_catalog *catalog,
-		 const struct imc_origin *origin, struct tree_writer *out);
+void imc_explain(const struct timc_catalog *catalog, const struct imc_origin *origin,
+		 struct tree_writer *out);
 
 /* Writes IMC's properties of /ibm,opal/firmware/exports. */
 void imc_publish_exports(struct tree_writer *out);
@@ -141,9 +140,7 @@ void imc_publish_exports(struct tree_writer *out);
 		}                                              \
 	} while (0)
 
-static inline bool imc_unit_is_named(const struct imc_unit *unit,
-				     const char *name)
+static inline bool imc_unit_is_named(const struct imc_unit *unit, const char *name)
 {
-	return !strncmp(unit->node, name, unit->name_length) &&
-	       !name[unit->name_length];
+	return !strncmp(unit->node, name, unit->name_length) && !name[unit->name_length];
 }

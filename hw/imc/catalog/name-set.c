@@ -8,8 +8,7 @@
 #define FNV_BASIS 2166136261u
 #define FNV_PRIME 16777619u
 
-void name_set_init(struct name_set *set, const char **slots, size_t count,
-		   char end)
+void name_set_init(struct name_set *set, const char **slots, size_t count, char end)
 {
 	size_t size = 2;
 
@@ -31,8 +30,7 @@ bool name_set_add(struct name_set *set, const char *name)
 	     slot = (slot + 1) & set->mask) {
 		const char *other = set->slots[slot];
 
-		if (!strncmp(other, name, length) &&
-		    (!other[length] || other[length] == set->end))
+		if (!strncmp(other, name, length) && (!other[length] || other[length] == set->end))
 			return false;
 	}
 	set->slots[slot] = name;

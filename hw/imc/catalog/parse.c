@@ -60,12 +60,10 @@ static void read_node(struct node *node, const void *blob, int offset)
 	fdt_for_each_property_offset(property, blob, offset) {
 		const char *name;
 		int size;
-		const char *value =
-			fdt_getprop_by_offset(blob, property, &name, &size);
+		const char *value = fdt_getprop_by_offset(blob, property, &name, &size);
 
 		for (size_t i = 0; i < PROPERTY_COUNT; i++) {
-			if (*name == *property_names[i] &&
-			    !strcmp(name, property_names[i])) {
+			if (*name == *property_names[i] && !strcmp(name, property_names[i])) {
 				node->properties[i].value = value;
 				node->properties[i].size = size;
 				break;
@@ -79,31 +77,29 @@ static bool has(const struct node *node, enum property which)
 	return node->properties[which].value;
 }
 
-static bool require(const struct node *node, enum property which,
-		    struct reason *why)
+static bool require(const struct node *node, enum property which, struct reason *why)
 {
-	return has(node, which) ||
-	       refuse(why, "%s has no %s", node->name, property_names[which]);
+	return has(node, which) || refuse(why, "%s has no %s", node->name, property_names[which]);
 }
 
 /* Takes the first cell. Only reg may have a second, which nobody reads. */
-static bool get_number(const struct node *node, enum property which,
-		       uint32_t *number, struct reason *why)
+static bool get_number(const struct node *node, enum property which, uint32_t *number,
+		       struct reason *why)
 {
 	int size = node->properties[which].size;
 
 	if (!require(node, which, why))
 		return false;
 	if (size != sizeof(be32) && (which != REG || size != 2 * sizeof(be32)))
-		return refuse(why, "%s has a %s of %d bytes", node->name,
-			      property_names[which], size);
+		return refuse(why, "%s has a %s of %d bytes", node->name, property_names[which],
+			      size);
 	*number = load_be(node->properties[which].value, sizeof(be32));
 	return true;
 }
 
 /* Leaves @text alone if the property is absent. */
-static bool get_text(const struct node *node, enum property which,
-		     const char **text, struct reason *why)
+static bool get_text(const struct node *node, enum property which, const char **text,
+		     struct reason *why)
 {
 	const char *value = node->properties[which].value;
 	int size = node->properties[which].size;
@@ -112,25 +108,21 @@ static bool get_text(const struct node *node, enum property which,
 	if (!value)
 		return true;
 	if (!size || value[size - 1])
-		return refuse(why, "%s has an unterminated %s", node->name,
-			      property_names[which]);
+		return refuse(why, "%s has an unterminated %s", node->name, property_names[which]);
 	if (size - 1 > limit)
-		return refuse(why, "%s has a %s longer than %d bytes",
-			      node->name, property_names[which], limit);
+		return refuse(why, "%s has a %s longer than %d bytes", node->name,
+			      property_names[which], limit);
 	*text = value;
 	return true;
 }
 
-static bool read_event(struct imc_event *event, const struct node *node,
-		       struct reason *why)
+static bool read_event(struct imc_event *event, const struct node *node, struct reason *why)
 {
 	*event = (struct imc_event){ .node = node->name };
-	return require(node, EVENT_NAME, why) &&
-	       get_text(node, EVENT_NAME, &event->name, why) &&
+	return require(node, EVENT_NAME, why) && get_text(node, EVENT_NAME, &event->name, why) &&
 	       get_number(node, REG, &event->offset, why) &&
 	       get_text(node, DESC, &event->description, why) &&
-	       get_text(node, SCALE, &event->scale, why) &&
-	       get_text(node, UNIT, &event->unit, why);
+	       get_text(node, SCALE, &event->scale, why) && get_text(node, UNIT, &event->unit, why);
 }
 
 static void add_event(struct timc_catalog *catalog, struct imc_event_list *list,
@@ -139,8 +131,7 @@ static void add_event(struct timc_catalog *catalog, struct imc_event_list *list,
 	struct imc_event *event = &catalog->events[catalog->event_count];
 	struct reason later_fault;
 
-	if (!read_event(event, node,
-			list->faulty ? &later_fault : &list->fault)) {
+	if (!read_event(event, node, list->faulty ? &later_fault : &list->fault)) {
 		list->faulty = true;
 		return;
 	}
@@ -150,12 +141,10 @@ static void add_event(struct timc_catalog *catalog, struct imc_event_list *list,
 	catalog->event_count++;
 }
 
-static struct imc_event_list *add_list(struct timc_catalog *catalog,
-				       const struct node *node)
+static struct imc_event_list *add_list(struct timc_catalog *catalog, const struct node *node)
 {
 	struct imc_event_list *list = &catalog->lists[catalog->list_count++];
-	enum property phandle =
-		has(node, LINUX_PHANDLE) ? LINUX_PHANDLE : PHANDLE;
+	enum property phandle = has(node, LINUX_PHANDLE) ? LINUX_PHANDLE : PHANDLE;
 
 	*list = (struct imc_event_list){
 		.node = node->name,
@@ -163,30 +152,24 @@ static struct imc_event_list *add_list(struct timc_catalog *catalog,
 	};
 	/* dtc gives no phandle to a list that no unit uses. */
 	if (has(node, phandle))
-		list->faulty = !get_number(node, phandle, &list->phandle,
-					   &list->fault);
+		list->faulty = !get_number(node, phandle, &list->phandle, &list->fault);
 	return list;
 }
 
-static bool read_unit(struct imc_unit *unit, const struct node *node,
-		      struct reason *why)
+static bool read_unit(struct imc_unit *unit, const struct node *node, struct reason *why)
 {
 	if (!require(node, COMPATIBLE, why))
 		return false;
 	if (!tree_list_contains(node->properties[COMPATIBLE].value,
-				node->properties[COMPATIBLE].size,
-				IMC_UNIT_COMPATIBLE))
-		return refuse(why, "%s is not compatible with %s", node->name,
-			      IMC_UNIT_COMPATIBLE);
+				node->properties[COMPATIBLE].size, IMC_UNIT_COMPATIBLE))
+		return refuse(why, "%s is not compatible with %s", node->name, IMC_UNIT_COMPATIBLE);
 
-	if (!get_number(node, TYPE, &unit->type, why) ||
-	    !get_number(node, REG, &unit->base, why) ||
+	if (!get_number(node, TYPE, &unit->type, why) || !get_number(node, REG, &unit->base, why) ||
 	    !get_number(node, SIZE, &unit->size, why) ||
 	    !get_number(node, EVENTS, &unit->list_phandle, why) ||
 	    !require(node, EVENTS_PREFIX, why) ||
 	    !get_text(node, EVENTS_PREFIX, &unit->prefix, why) ||
-	    !get_text(node, SCALE, &unit->scale, why) ||
-	    !get_text(node, UNIT, &unit->unit, why))
+	    !get_text(node, SCALE, &unit->scale, why) || !get_text(node, UNIT, &unit->unit, why))
 		return false;
 
 	return unit->type != IMC_UNIT_NEST ||
@@ -201,8 +184,7 @@ static void add_unit(struct timc_catalog *catalog, const struct node *node)
 
 	*unit = (struct imc_unit){
 		.node = node->name,
-		.name_length =
-			at ? (size_t)(at - node->name) : strlen(node->name),
+		.name_length = at ? (size_t)(at - node->name) : strlen(node->name),
 	};
 	if (!read_unit(unit, node, &unit->why))
 		unit->verdict = IMC_DROPPED_FAULTY;
@@ -214,15 +196,13 @@ static bool is_unit(const struct node *node)
 	return has(node, COMPATIBLE) || has(node, TYPE) || has(node, EVENTS);
 }
 
-static bool read_nodes(struct timc_catalog *catalog, const void *blob,
-		       struct reason *why)
+static bool read_nodes(struct timc_catalog *catalog, const void *blob, struct reason *why)
 {
 	struct imc_event_list *list = NULL;
 	struct node node;
 	int depth = 0;
 
-	for (int offset = fdt_next_node(blob, 0, &depth);
-	     offset >= 0 && depth > 0;
+	for (int offset = fdt_next_node(blob, 0, &depth); offset >= 0 && depth > 0;
 	     offset = fdt_next_node(blob, offset, &depth)) {
 		if (depth > 2 || (depth == 2 && !list))
 			continue;
@@ -230,27 +210,24 @@ static bool read_nodes(struct timc_catalog *catalog, const void *blob,
 		read_node(&node, blob, offset);
 		if (depth == 2) {
 			if (catalog->event_count == IMC_EVENT_LIMIT)
-				return refuse(why, "more than %u events",
-					      IMC_EVENT_LIMIT);
+				return refuse(why, "more than %u events", IMC_EVENT_LIMIT);
 			add_event(catalog, list, &node);
 		} else if (is_unit(&node)) {
 			if (catalog->unit_count == IMC_UNIT_LIMIT)
-				return refuse(why, "more than %u units",
-					      IMC_UNIT_LIMIT);
+				return refuse(why, "more than %u units", IMC_UNIT_LIMIT);
 			add_unit(catalog, &node);
 			list = NULL;
 		} else {
 			if (catalog->list_count == IMC_LIST_LIMIT)
-				return refuse(why, "more than %u event lists",
-					      IMC_LIST_LIMIT);
+				return refuse(why, "more than %u event lists", IMC_LIST_LIMIT);
 			list = add_list(catalog, &node);
 		}
 	}
 	return true;
 }
 
-bool timc_catalog_parse(struct timc_catalog *catalog, const void *blob,
-		       size_t size, struct reason *why)
+bool timc_catalog_parse(struct timc_catalog *catalog, const void *blob, size_t size,
+			struct reason *why)
 {
 	catalog->unit_count = catalog->list_count = catalog->event_count = 0;
 
@@ -260,8 +237,7 @@ bool timc_catalog_parse(struct timc_catalog *catalog, const void *blob,
 	if (!tree_check(blob, size, why))
 		return false;
 	if (!tree_is_compatible(blob, 0, IMC_CATALOG_COMPATIBLE))
-		return refuse(why, "the root is not compatible with %s",
-			      IMC_CATALOG_COMPATIBLE);
+		return refuse(why, "the root is not compatible with %s", IMC_CATALOG_COMPATIBLE);
 	if (!tree_get_u32(blob, 0, "version-id", &catalog->version))
 		catalog->version = 0;
 	if (!read_nodes(catalog, blob, why))

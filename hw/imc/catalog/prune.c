@@ -6,13 +6,11 @@
 #include "../nest.h"
 
 /* NULL for a unit that the vector says nothing about, such as pau. */
-static const struct imc_nest_rule *
-rule_for(const struct imc_generation *generation, const struct imc_unit *unit)
+static const struct imc_nest_rule *rule_for(const struct imc_generation *generation,
+					    const struct imc_unit *unit)
 {
-	for (const struct imc_nest_rule *rule = generation->nest_rules;
-	     rule->unit; rule++)
-		if (*rule->unit == *unit->node &&
-		    imc_unit_is_named(unit, rule->unit))
+	for (const struct imc_nest_rule *rule = generation->nest_rules; rule->unit; rule++)
+		if (*rule->unit == *unit->node && imc_unit_is_named(unit, rule->unit))
 			return rule;
 	return NULL;
 }
@@ -24,8 +22,7 @@ static bool is_available(const struct imc_nest_rule *rule, uint64_t vector)
 }
 
 /* A unit stays if any live chip has it; on the others it reads 0. */
-static void prune_nest_unit(struct imc_unit *unit,
-			    const struct imc_nest_rule *rule)
+static void prune_nest_unit(struct imc_unit *unit, const struct imc_nest_rule *rule)
 {
 	bool any_live = false;
 
@@ -38,8 +35,7 @@ static void prune_nest_unit(struct imc_unit *unit,
 	}
 
 	if (!any_live)
-		imc_unit_drop(unit, IMC_DROPPED_NO_MICROCODE,
-			      "no chip has live nest microcode");
+		imc_unit_drop(unit, IMC_DROPPED_NO_MICROCODE, "no chip has live nest microcode");
 	else if (!rule->mask)
 		imc_unit_drop(unit, IMC_DROPPED_DEBUG_ONLY,
 			      "the microcode feeds it in debug modes only");
@@ -57,11 +53,8 @@ void imc_catalog_prune(struct timc_catalog *catalog, uint32_t pvr)
 
 		if (unit->type == IMC_UNIT_NEST)
 			prune_nest_unit(unit, rule_for(generation, unit));
-		else if (unit->type == IMC_UNIT_TRACE &&
-			 !generation->has_trace(pvr))
-			imc_unit_drop(
-				unit, IMC_DROPPED_NO_TRACE,
-				"a processor with PVR 0x%08x has no trace mode",
-				pvr);
+		else if (unit->type == IMC_UNIT_TRACE && !generation->has_trace(pvr))
+			imc_unit_drop(unit, IMC_DROPPED_NO_TRACE,
+				      "a processor with PVR 0x%08x has no trace mode", pvr);
 	}
 }

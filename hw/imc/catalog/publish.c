@@ -33,8 +33,7 @@ static void put_counter(struct tree_writer *out, uint32_t offset)
 	tree_put(out, "reg", reg, sizeof(reg));
 }
 
-static void publish_list(const struct imc_event_list *list,
-			 struct tree_writer *out)
+static void publish_list(const struct imc_event_list *list, struct tree_writer *out)
 {
 	tree_begin_node(out, list->node);
 	tree_put_cell_counts(out, 1, 1);
@@ -54,8 +53,8 @@ static void publish_list(const struct imc_event_list *list,
 	tree_end_node(out);
 }
 
-static void publish_unit(const struct imc_unit *unit,
-			 const struct live_chips *live, struct tree_writer *out)
+static void publish_unit(const struct imc_unit *unit, const struct live_chips *live,
+			 struct tree_writer *out)
 {
 	tree_begin_node(out, unit->node);
 	tree_put_string(out, "compatible", IMC_UNIT_COMPATIBLE);
@@ -70,8 +69,7 @@ static void publish_unit(const struct imc_unit *unit,
 	if (unit->type == IMC_UNIT_NEST) {
 		tree_put_u32(out, "offset", unit->homer_offset);
 		tree_put_u32(out, "cb_offset", unit->control_block_offset);
-		tree_put(out, "base-addr", live->homers,
-			 live->count * sizeof(be64));
+		tree_put(out, "base-addr", live->homers, live->count * sizeof(be64));
 		tree_put(out, "chip-id", live->ids, live->count * sizeof(be32));
 	}
 	tree_end_node(out);
@@ -117,7 +115,6 @@ void imc_publish_exports(struct tree_writer *out)
 		if (!chip->homer)
 			continue;
 		snprintf(name, sizeof(name), "imc_nest_chip_%x", chip->id);
-		tree_put_range(out, name, chip->homer + IMC_NEST_AREA,
-			       IMC_NEST_AREA_SIZE);
+		tree_put_range(out, name, chip->homer + IMC_NEST_AREA, IMC_NEST_AREA_SIZE);
 	}
 }

@@ -5,12 +5,9 @@
 #include "../nest.h"
 
 static const char *const causes[] = {
-	[IMC_DROPPED_FAULTY] = "faulty",
-	[IMC_DROPPED_NEEDS_CORE] = "needs-core",
-	[IMC_DROPPED_NO_TRACE] = "no-trace",
-	[IMC_DROPPED_NO_MICROCODE] = "no-microcode",
-	[IMC_DROPPED_UNAVAILABLE] = "unavailable",
-	[IMC_DROPPED_DEBUG_ONLY] = "debug-only",
+	[IMC_DROPPED_FAULTY] = "faulty",	   [IMC_DROPPED_NEEDS_CORE] = "needs-core",
+	[IMC_DROPPED_NO_TRACE] = "no-trace",	   [IMC_DROPPED_NO_MICROCODE] = "no-microcode",
+	[IMC_DROPPED_UNAVAILABLE] = "unavailable", [IMC_DROPPED_DEBUG_ONLY] = "debug-only",
 };
 
 static void explain_chips(struct tree_writer *out)
@@ -35,8 +32,7 @@ static void explain_chips(struct tree_writer *out)
 }
 
 /* A dropped unit's name may be unfit for a node, so it goes in a property. */
-static void explain_units(const struct timc_catalog *catalog,
-			  struct tree_writer *out)
+static void explain_units(const struct timc_catalog *catalog, struct tree_writer *out)
 {
 	tree_begin_node(out, "dropped");
 	tree_put_cell_counts(out, 1, 0);
@@ -57,20 +53,18 @@ static void explain_units(const struct timc_catalog *catalog,
 	tree_end_node(out);
 }
 
-void imc_explain(const struct timc_catalog *catalog,
-		 const struct imc_origin *origin, struct tree_writer *out)
+void imc_explain(const struct timc_catalog *catalog, const struct imc_origin *origin,
+		 struct tree_writer *out)
 {
 	tree_begin_node(out, "imc");
 	tree_put_string(out, "compatible", "telemark,imc-report-v1");
-	tree_put_string(out, "catalog-source",
-			origin->from_flash ? "flash" : "built-in");
+	tree_put_string(out, "catalog-source", origin->from_flash ? "flash" : "built-in");
 	if (origin->from_flash)
 		tree_put_u32(out, "corrected-bits", origin->corrected_bits);
 	else
 		tree_put_string(out, "fallback-reason", origin->fallback.text);
 	if (origin->from_flash && origin->borrowed_from)
-		tree_put_string(out, "catalog-borrowed-from",
-				origin->borrowed_from);
+		tree_put_string(out, "catalog-borrowed-from", origin->borrowed_from);
 	explain_chips(out);
 	explain_units(catalog, out);
 	tree_end_node(out);

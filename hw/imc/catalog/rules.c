@@ -24,8 +24,8 @@ static const struct {
 
 static bool is_node_character(char c)
 {
-	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') ||
-	       (c >= 'A' && c <= 'Z') || strchr(",._+-", c);
+	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') ||
+	       strchr(",._+-", c);
 }
 
 static bool check_node_name(const char *name, struct reason *why)
@@ -46,18 +46,16 @@ static bool check_event_name(const struct imc_event *event, struct reason *why)
 	const char *dot = strrchr(event->name, '.');
 
 	if (!*event->name || *event->name == '.' || strchr(event->name, '/'))
-		return refuse(why, "%s: \"%s\" is no valid event name",
-			      event->node, event->name);
+		return refuse(why, "%s: \"%s\" is no valid event name", event->node, event->name);
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
 		if (!strcmp(dot ? dot + 1 : event->name, endings[i]))
-			return refuse(why,
-				      "%s: perf reserves the ending of \"%s\"",
-				      event->node, event->name);
+			return refuse(why, "%s: perf reserves the ending of \"%s\"", event->node,
+				      event->name);
 	return true;
 }
 
-static bool check_list(struct timc_catalog *catalog,
-		       const struct imc_event_list *list, struct reason *why)
+static bool check_list(struct timc_catalog *catalog, const struct imc_event_list *list,
+		       struct reason *why)
 {
 	const struct imc_event *event, *end = list->events + list->count;
 	struct name_set names;
@@ -74,12 +72,10 @@ static bool check_list(struct timc_catalog *catalog,
 		if (!check_event_name(event, why))
 			return false;
 		if (!name_set_add(&names, event->name))
-			return refuse(why, "duplicate event name %s",
-				      event->name);
+			return refuse(why, "duplicate event name %s", event->name);
 		if (event->offset % IMC_COUNTER_SIZE)
-			return refuse(why,
-				      "%s is at 0x%x, which is not aligned",
-				      event->name, event->offset);
+			return refuse(why, "%s is at 0x%x, which is not aligned", event->name,
+				      event->offset);
 	}
 
 	name_set_init(&names, catalog->name_slots, list->count, '\0');
@@ -87,14 +83,12 @@ static bool check_list(struct timc_catalog *catalog,
 		if (!check_node_name(event->node, why))
 			return false;
 		if (!name_set_add(&names, event->node))
-			return refuse(why, "duplicate node name %s",
-				      event->node);
+			return refuse(why, "duplicate node name %s", event->node);
 	}
 	return true;
 }
 
-static bool link_list(struct timc_catalog *catalog, struct imc_unit *unit,
-		      struct reason *why)
+static bool link_list(struct timc_catalog *catalog, struct imc_unit *unit, struct reason *why)
 {
 	uint32_t phandle = unit->list_phandle;
 
@@ -102,15 +96,13 @@ static bool link_list(struct timc_catalog *catalog, struct imc_unit *unit,
 		if (catalog->lists[i].phandle != phandle)
 			continue;
 		if (unit->list)
-			return refuse(why, "two event lists have phandle 0x%x",
-				      phandle);
+			return refuse(why, "two event lists have phandle 0x%x", phandle);
 		unit->list = &catalog->lists[i];
 	}
 	if (!unit->list)
 		return refuse(why, "dangling phandle 0x%x in events", phandle);
 	if (unit->list->faulty)
-		return refuse(why, "event list %s: %s", unit->list->node,
-			      unit->list->fault.text);
+		return refuse(why, "event list %s: %s", unit->list->node, unit->list->fault.text);
 	return true;
 }
 
@@ -120,8 +112,7 @@ static bool check_nest_place(const struct imc_unit *unit, struct reason *why)
 
 	if (start + unit->control_block_offset != IMC_NEST_CONTROL_BLOCK)
 		return refuse(why, "offset + cb_offset is 0x%lx, not 0x%lx",
-			      start + unit->control_block_offset,
-			      IMC_NEST_CONTROL_BLOCK);
+			      start + unit->control_block_offset, IMC_NEST_CONTROL_BLOCK);
 	if (start + unit->size > HOMER_SIZE)
 		return refuse(why, "offset + size is 0x%lx, which leaves HOMER",
 			      start + unit->size);
@@ -136,14 +127,11 @@ static bool check_type(const struct imc_unit *unit, struct reason *why)
 
 		if (unit->type != engine_units[i].type) {
 			if (named)
-				return refuse(why, "the %s unit has type 0x%x",
-					      name, unit->type);
+				return refuse(why, "the %s unit has type 0x%x", name, unit->type);
 			continue;
 		}
 		if (!named)
-			return refuse(why,
-				      "a unit of its type must be named %s",
-				      name);
+			return refuse(why, "a unit of its type must be named %s", name);
 		if (unit->size != engine_units[i].size)
 			return refuse(why, "size is 0x%x, not 0x%x", unit->size,
 				      engine_units[i].size);
@@ -155,14 +143,12 @@ static bool check_type(const struct imc_unit *unit, struct reason *why)
 }
 
 /* Its "offset" is a code for perf, and names no counter. */
-static bool is_trace_cycles(const struct imc_unit *unit,
-			    const struct imc_event *event)
+static bool is_trace_cycles(const struct imc_unit *unit, const struct imc_event *event)
 {
 	static const char name[] = "trace_cycles";
 	size_t split = strlen(unit->prefix);
 
-	return unit->type == IMC_UNIT_TRACE &&
-	       !strncmp(name, unit->prefix, split) &&
+	return unit->type == IMC_UNIT_TRACE && !strncmp(name, unit->prefix, split) &&
 	       !strcmp(name + split, event->name);
 }
 
@@ -176,8 +162,7 @@ static bool check_bounds(const struct imc_unit *unit, struct reason *why)
 	const struct imc_event_list *list = unit->list;
 
 	if (unit->base % IMC_COUNTER_SIZE)
-		return refuse(why, "reg is 0x%x, which is not aligned",
-			      unit->base);
+		return refuse(why, "reg is 0x%x, which is not aligned", unit->base);
 	if (fits(unit, list->highest_offset))
 		return true;
 
@@ -185,12 +170,9 @@ static bool check_bounds(const struct imc_unit *unit, struct reason *why)
 		const struct imc_event *event = &list->events[i];
 
 		if (!fits(unit, event->offset) && !is_trace_cycles(unit, event))
-			return refuse(
-				why,
-				"%s at 0x%lx is out of bounds: size is 0x%x",
-				event->name,
-				(uint64_t)unit->base + event->offset,
-				unit->size);
+			return refuse(why, "%s at 0x%lx is out of bounds: size is 0x%x",
+				      event->name, (uint64_t)unit->base + event->offset,
+				      unit->size);
 	}
 	return true;
 }
@@ -207,12 +189,10 @@ static bool is_valid_prefix(const char *prefix)
 	return *prefix != '.' && !strchr(prefix, '/');
 }
 
-static bool check_unit(struct timc_catalog *catalog, struct imc_unit *unit,
-		       struct reason *why)
+static bool check_unit(struct timc_catalog *catalog, struct imc_unit *unit, struct reason *why)
 {
 	if (!is_valid_prefix(unit->prefix))
-		return refuse(why, "\"%s\" is no valid events-prefix",
-			      unit->prefix);
+		return refuse(why, "\"%s\" is no valid events-prefix", unit->prefix);
 	return check_node_name(unit->node, why) && check_type(unit, why) &&
 	       link_list(catalog, unit, why) && check_bounds(unit, why);
 }
@@ -222,8 +202,7 @@ static void judge_sibling_names(struct timc_catalog *catalog)
 {
 	struct name_set names;
 
-	name_set_init(&names, catalog->name_slots,
-		      catalog->list_count + catalog->unit_count, '\0');
+	name_set_init(&names, catalog->name_slots, catalog->list_count + catalog->unit_count, '\0');
 	for (unsigned int i = 0; i < catalog->list_count; i++) {
 		struct imc_event_list *list = &catalog->lists[i];
 
@@ -235,10 +214,8 @@ static void judge_sibling_names(struct timc_catalog *catalog)
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		struct imc_unit *unit = &catalog->units[i];
 
-		if (unit->verdict == IMC_KEPT &&
-		    !name_set_add(&names, unit->node))
-			imc_unit_drop(unit, IMC_DROPPED_FAULTY,
-				      "duplicate node name");
+		if (unit->verdict == IMC_KEPT && !name_set_add(&names, unit->node))
+			imc_unit_drop(unit, IMC_DROPPED_FAULTY, "duplicate node name");
 	}
 }
 
@@ -256,13 +233,11 @@ static void judge_units(struct timc_catalog *catalog)
 		if (!check_unit(catalog, unit, &unit->why))
 			unit->verdict = IMC_DROPPED_FAULTY;
 		else if (events + unit->list->count > IMC_PUBLISHED_EVENT_LIMIT)
-			imc_unit_drop(
-				unit, IMC_DROPPED_FAULTY,
-				"it takes the units past %u events in all",
-				IMC_PUBLISHED_EVENT_LIMIT);
-		else if (!name_set_add(&pmus, unit->node))
 			imc_unit_drop(unit, IMC_DROPPED_FAULTY,
-				      "duplicate unit name");
+				      "it takes the units past %u events in all",
+				      IMC_PUBLISHED_EVENT_LIMIT);
+		else if (!name_set_add(&pmus, unit->node))
+			imc_unit_drop(unit, IMC_DROPPED_FAULTY, "duplicate unit name");
 		else
 			events += unit->list->count;
 	}
@@ -278,9 +253,8 @@ static void require_core(struct timc_catalog *catalog)
 			return;
 	for (unit = catalog->units; unit < end; unit++)
 		if (unit->type != IMC_UNIT_NEST)
-			imc_unit_drop(
-				unit, IMC_DROPPED_NEEDS_CORE,
-				"it needs the core unit, which is missing");
+			imc_unit_drop(unit, IMC_DROPPED_NEEDS_CORE,
+				      "it needs the core unit, which is missing");
 }
 
 void timc_catalog_judge(struct timc_catalog *catalog)
@@ -296,14 +270,13 @@ void timc_catalog_judge(struct timc_catalog *catalog)
 	require_core(catalog);
 }
 
-bool timc_catalog_is_usable(const struct timc_catalog *catalog,
-			   struct reason *why)
+bool timc_catalog_is_usable(const struct timc_catalog *catalog, struct reason *why)
 {
 	if (!catalog->unit_count)
 		return refuse(why, "device tree: there are no units");
 	for (unsigned int i = 0; i < catalog->unit_count; i++)
 		if (catalog->units[i].verdict == IMC_KEPT)
 			return true;
-	return refuse(why, "device tree: no unit is sound; %s: %s",
-		      catalog->units[0].node, catalog->units[0].why.text);
+	return refuse(why, "device tree: no unit is sound; %s: %s", catalog->units[0].node,
+		      catalog->units[0].why.text);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Good and bad calls on the real image. Needs two threads or more, and 2 GiB.
- */
+/* Good and bad calls on the real image. Needs two threads or more, and 2 GiB. */
 #include "client.h"
 #include "registers.h"
 
@@ -17,8 +16,7 @@
 #define HILE		 0x0800000000000000ul
 
 /* The claim is the call itself, with the result that it must give. */
-#define gives(result, ...) \
-	expect(#__VA_ARGS__ " gives " #result, opal(__VA_ARGS__), result)
+#define gives(result, ...) expect(#__VA_ARGS__ " gives " #result, opal(__VA_ARGS__), result)
 
 static uint64_t visits, visitor, visitor_hid0, may_leave;
 
@@ -26,8 +24,7 @@ void client_thread(uint64_t pir)
 {
 	visitor = pir == own_pir() ? pir : ABSENT_PIR;
 	visitor_hid0 = read_spr(SPR_HID0);
-	wait_for_count(&may_leave,
-		       __atomic_add_fetch(&visits, 1, __ATOMIC_ACQ_REL));
+	wait_for_count(&may_leave, __atomic_add_fetch(&visits, 1, __ATOMIC_ACQ_REL));
 }
 
 static void check_handover(void)
@@ -35,8 +32,7 @@ static void check_handover(void)
 	const uint32_t *header = (const uint32_t *)handover.tree;
 
 	expect("r3 is a device tree", big32(header[0]), 0xd00dfeed);
-	expect("the tree names this thread as the boot CPU", big32(header[7]),
-	       own_pir());
+	expect("the tree names this thread as the boot CPU", big32(header[7]), own_pir());
 	expect("the lowest thread boots", own_pir(), 0);
 	expect("r5 is 0", handover.r5, 0);
 	expect("r6 is the ePAPR magic", handover.r6, 0x65504150);
@@ -56,8 +52,7 @@ static void check_dispatch(void)
 	for (uint64_t token = 0; token < 1024; token++)
 		if (!opal(OPAL_CHECK_TOKEN, token))
 			unknown_but_answered += opal(token) != OPAL_PARAMETER;
-	expect("every token that CHECK_TOKEN denies is refused",
-	       unknown_but_answered, 0);
+	expect("every token that CHECK_TOKEN denies is refused", unknown_but_answered, 0);
 }
 
 static int64_t calls_that_accept(uint64_t bad)
@@ -68,16 +63,14 @@ static int64_t calls_that_accept(uint64_t bad)
 	       (opal(OPAL_CONSOLE_WRITE, 0, &good, bad) != OPAL_PARAMETER) +
 	       (opal(OPAL_CONSOLE_READ, 0, bad, &good) != OPAL_PARAMETER) +
 	       (opal(OPAL_CONSOLE_READ, 0, &good, bad) != OPAL_PARAMETER) +
-	       (opal(OPAL_CONSOLE_WRITE_BUFFER_SPACE, 0, bad) !=
-		OPAL_PARAMETER) +
+	       (opal(OPAL_CONSOLE_WRITE_BUFFER_SPACE, 0, bad) != OPAL_PARAMETER) +
 	       (bad && opal(OPAL_POLL_EVENTS, bad) != OPAL_PARAMETER) +
 	       (opal(OPAL_RTC_READ, bad, &good) != OPAL_PARAMETER) +
 	       (opal(OPAL_RTC_READ, &good, bad) != OPAL_PARAMETER) +
 	       (opal(OPAL_QUERY_CPU_STATUS, 0, bad) != OPAL_PARAMETER) +
 	       (opal(OPAL_START_CPU, 0, bad) != OPAL_PARAMETER) +
 	       (opal(OPAL_INT_GET_XIRR, bad) != OPAL_PARAMETER) +
-	       (opal(OPAL_XSCOM_READ, 0, CHIP_ID_REGISTER, bad) !=
-		OPAL_PARAMETER);
+	       (opal(OPAL_XSCOM_READ, 0, CHIP_ID_REGISTER, bad) != OPAL_PARAMETER);
 }
 
 static void check_pointers(void)
@@ -85,12 +78,10 @@ static void check_pointers(void)
 	uint64_t words[2] = { 0 }, huge = -1;
 
 	expect("no call takes a null pointer", calls_that_accept(0), 0);
-	expect("no call takes a pointer past RAM", calls_that_accept(RAM_END),
+	expect("no call takes a pointer past RAM", calls_that_accept(RAM_END), 0);
+	expect("no call takes a pointer into the firmware", calls_that_accept(handover.opal_entry),
 	       0);
-	expect("no call takes a pointer into the firmware",
-	       calls_that_accept(handover.opal_entry), 0);
-	expect("nor through the linear map",
-	       calls_that_accept(LINEAR_MAP | handover.opal_base), 0);
+	expect("nor through the linear map", calls_that_accept(LINEAR_MAP | handover.opal_base), 0);
 	expect("no call takes a pointer with another top nibble",
 	       calls_that_accept(1ul << 62 | PAGE_OF(0)), 0);
 	expect("no call takes a pointer that wraps", calls_that_accept(-4), 0);
@@ -99,8 +90,7 @@ static void check_pointers(void)
 	gives(OPAL_PARAMETER, OPAL_CONSOLE_WRITE, 1, words, words);
 	gives(OPAL_SUCCESS, OPAL_POLL_EVENTS, 0);
 	gives(OPAL_SUCCESS, OPAL_POLL_EVENTS, (char *)words + 1);
-	gives(OPAL_SUCCESS, OPAL_CONSOLE_WRITE_BUFFER_SPACE, 0,
-	      LINEAR_MAP | (uint64_t)words);
+	gives(OPAL_SUCCESS, OPAL_CONSOLE_WRITE_BUFFER_SPACE, 0, LINEAR_MAP | (uint64_t)words);
 	expect("the console has room", big64(words[0]) >= 16, true);
 }
 
@@ -129,8 +119,7 @@ static void check_xscom(void)
 	gives(OPAL_PARAMETER, OPAL_XSCOM_WRITE, 0, 1ul << 31, 1);
 	gives(OPAL_UNSUPPORTED, OPAL_XSCOM_WRITE, 0, 1ul << 63, 1);
 	gives(OPAL_SUCCESS, OPAL_XSCOM_READ, 0, CHIP_ID_REGISTER, &id);
-	expect("the chip id register holds IBM's maker code",
-	       big64(id) >> 32 & 0xfff, 0x049);
+	expect("the chip id register holds IBM's maker code", big64(id) >> 32 & 0xfff, 0x049);
 }
 
 /* calls.sh asserts that none of these writes a register. */
@@ -174,15 +163,13 @@ static void check_imc(void)
 static void send_visitor(uint64_t other, uint64_t flags)
 {
 	gives(OPAL_SUCCESS, OPAL_REINIT_CPUS, flags);
-	expect("the other thread is parked", thread_status(other),
-	       OPAL_THREAD_INACTIVE);
+	expect("the other thread is parked", thread_status(other), OPAL_THREAD_INACTIVE);
 	gives(OPAL_SUCCESS, OPAL_START_CPU, other, thread_entry);
 	wait_for_count(&visits, may_leave + 1);
 	expect("it arrives with its PIR in r3", visitor, other);
-	expect("and the interrupt byte order that was asked for",
-	       !!(visitor_hid0 & HILE), flags == OPAL_REINIT_CPUS_HILE_LE);
-	expect("it shows as started", thread_status(other),
-	       OPAL_THREAD_STARTED);
+	expect("and the interrupt byte order that was asked for", !!(visitor_hid0 & HILE),
+	       flags == OPAL_REINIT_CPUS_HILE_LE);
+	expect("it shows as started", thread_status(other), OPAL_THREAD_STARTED);
 	gives(OPAL_WRONG_STATE, OPAL_START_CPU, other, thread_entry);
 	__atomic_add_fetch(&may_leave, 1, __ATOMIC_RELEASE);
 	wait_until_parked(other);

@@ -9,8 +9,7 @@ static uint64_t checks;
 
 int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c)
 {
-	return opal_enter(a, b, c, token, handover.opal_base,
-			  handover.opal_entry);
+	return opal_enter(a, b, c, token, handover.opal_base, handover.opal_entry);
 }
 
 void print(const char *text)
@@ -87,8 +86,8 @@ void client_thread_start(uint64_t pir)
 	opal(OPAL_RETURN_CPU);
 }
 
-void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6,
-		  uint64_t r7, uint64_t r8, uint64_t r9)
+void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6, uint64_t r7, uint64_t r8,
+		  uint64_t r9)
 {
 	handover = (struct handover){ r3, r4, r5, r6, r7, r8, r9 };
 	client_main();

@@ -24,8 +24,7 @@ struct handover {
 };
 extern struct handover handover;
 
-/* Each program defines these. A started thread returns to the firmware after.
- */
+/* Each program defines these. A started thread returns to the firmware after. */
 void client_main(void);
 void client_thread(uint64_t pir);
 
@@ -33,9 +32,8 @@ void client_thread(uint64_t pir);
 extern char thread_entry[];
 
 int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c);
-#define OPAL_ARGUMENTS(token, a, b, c, ...) \
-	token, (uint64_t)(a), (uint64_t)(b), (uint64_t)(c)
-#define opal(...) opal_call(OPAL_ARGUMENTS(__VA_ARGS__, 0, 0, 0, 0))
+#define OPAL_ARGUMENTS(token, a, b, c, ...) token, (uint64_t)(a), (uint64_t)(b), (uint64_t)(c)
+#define opal(...)			    opal_call(OPAL_ARGUMENTS(__VA_ARGS__, 0, 0, 0, 0))
 
 void print(const char *text);
 void print_number(int64_t number);
@@ -52,16 +50,12 @@ uint64_t own_pir(void);
 /* Swaps to or from big-endian. */
 static inline uint64_t big64(uint64_t value)
 {
-	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-		       ? value
-		       : __builtin_bswap64(value);
+	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? value : __builtin_bswap64(value);
 }
 
 static inline uint32_t big32(uint32_t value)
 {
-	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-		       ? value
-		       : __builtin_bswap32(value);
+	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? value : __builtin_bswap32(value);
 }
 
 #define read_spr(spr)                                                  \
@@ -71,14 +65,13 @@ static inline uint32_t big32(uint32_t value)
 		value_;                                                \
 	})
 
-#define write_spr(spr, value) \
-	asm volatile("mtspr %0,%1" : : "i"(spr), "r"((uint64_t)(value)))
+#define write_spr(spr, value) asm volatile("mtspr %0,%1" : : "i"(spr), "r"((uint64_t)(value)))
 
 /* Between start.S and client.c. */
-int64_t opal_enter(uint64_t a, uint64_t b, uint64_t c, uint64_t token,
-		   uint64_t base, uint64_t entry);
-void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6,
-		  uint64_t r7, uint64_t r8, uint64_t r9);
+int64_t opal_enter(uint64_t a, uint64_t b, uint64_t c, uint64_t token, uint64_t base,
+		   uint64_t entry);
+void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6, uint64_t r7, uint64_t r8,
+		  uint64_t r9);
 void client_thread_start(uint64_t pir);
 
 #pragma GCC visibility pop

@@ -23,8 +23,7 @@ static uint64_t siblings_done;
 
 static void write_scom(uint64_t reg, uint64_t value)
 {
-	expect("the SCOM write is taken", opal(OPAL_XSCOM_WRITE, 0, reg, value),
-	       OPAL_SUCCESS);
+	expect("the SCOM write is taken", opal(OPAL_XSCOM_WRITE, 0, reg, value), OPAL_SUCCESS);
 }
 
 static void write_ldbar(uint64_t value)
@@ -56,12 +55,10 @@ static void count_properly(void)
 	write_scom(HTM_MODE(0), STOPPED);
 
 	at_stop = instructions_in(core_page);
-	expect("the thread counts its one spin",
-	       (int64_t)instructions_in(thread_page), SPIN_TURNS);
+	expect("the thread counts its one spin", (int64_t)instructions_in(thread_page), SPIN_TURNS);
 	expect("the core counts both spins", at_stop >= 2 * SPIN_TURNS, true);
 	spin();
-	expect("a stopped core counts no more",
-	       instructions_in(core_page) == at_stop, true);
+	expect("a stopped core counts no more", instructions_in(core_page) == at_stop, true);
 }
 
 void client_thread(uint64_t pir)
@@ -85,7 +82,6 @@ void client_main(void)
 	write_scom(HTM_MODE(0), RUNNING);
 	write_ldbar(LDBAR_THREAD | NOT_RAM);
 	spin();
-	expect("the sibling starts", opal(OPAL_START_CPU, 1, thread_entry),
-	       OPAL_SUCCESS);
+	expect("the sibling starts", opal(OPAL_START_CPU, 1, thread_entry), OPAL_SUCCESS);
 	wait_for_count(&siblings_done, 1);
 }

@@ -13,8 +13,7 @@ static uint64_t failures, finished;
 void client_thread(uint64_t pir)
 {
 	for (int i = 0; i < REPEATS; i++) {
-		failures +=
-			!!opal(OPAL_IMC_COUNTERS_INIT, CORE, PAGE_OF(pir), pir);
+		failures += !!opal(OPAL_IMC_COUNTERS_INIT, CORE, PAGE_OF(pir), pir);
 		failures += !!opal(OPAL_IMC_COUNTERS_START, CORE, pir);
 		failures += !!opal(OPAL_IMC_COUNTERS_STOP, CORE, pir);
 	}

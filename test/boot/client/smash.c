@@ -7,8 +7,7 @@
 
 static uint64_t calls_returned;
 
-/* Waits for proof that each change missed, so as to spare the report of a hit.
- */
+/* Waits for proof that each change missed, so as to spare the report of a hit. */
 void client_thread(uint64_t pir)
 {
 	uint64_t *canary = (uint64_t *)big64(*(uint64_t *)PAGE_OF(0));
@@ -16,9 +15,8 @@ void client_thread(uint64_t pir)
 	(void)pir;
 	for (;;) {
 		__atomic_add_fetch(canary, 1, __ATOMIC_SEQ_CST);
-		wait_for_count(
-			&calls_returned,
-			__atomic_load_n(&calls_returned, __ATOMIC_SEQ_CST) + 2);
+		wait_for_count(&calls_returned,
+			       __atomic_load_n(&calls_returned, __ATOMIC_SEQ_CST) + 2);
 	}
 }
 

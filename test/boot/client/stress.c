@@ -15,9 +15,7 @@ static bool reads_chip_id(void)
 {
 	uint64_t id = 0;
 
-	return opal(OPAL_XSCOM_READ, 0, CHIP_ID_REGISTER, &id) ==
-		       OPAL_SUCCESS &&
-	       id == chip_id;
+	return opal(OPAL_XSCOM_READ, 0, CHIP_ID_REGISTER, &id) == OPAL_SUCCESS && id == chip_id;
 }
 
 /* Makes one call, picked by @dice, and tells whether it gave its result. */
@@ -30,13 +28,12 @@ static bool call(uint64_t dice, uint64_t *counted)
 	++*counted;
 	switch (dice % 8) {
 	case 1:
-		return !opal(OPAL_IMC_COUNTERS_INIT, CORE, PAGE_OF(own_pir()),
-			     pir);
+		return !opal(OPAL_IMC_COUNTERS_INIT, CORE, PAGE_OF(own_pir()), pir);
 	case 2:
 		return !opal(OPAL_IMC_COUNTERS_INIT, TRACE, 0, pir);
 	case 3:
-		return opal(OPAL_IMC_COUNTERS_INIT, CORE, handover.opal_base,
-			    pir) == OPAL_PARAMETER;
+		return opal(OPAL_IMC_COUNTERS_INIT, CORE, handover.opal_base, pir) ==
+		       OPAL_PARAMETER;
 	case 4:
 		return !opal(OPAL_IMC_COUNTERS_START, CORE, pir);
 	case 5:
@@ -69,8 +66,7 @@ static uint64_t calls_seen_by_firmware(void)
 	uint64_t calls = 0;
 
 	while (from_be32(header->magic) != IMC_STATE_MAGIC ||
-	       from_be32(header->version) != IMC_STATE_VERSION ||
-	       !header->core_count)
+	       from_be32(header->version) != IMC_STATE_VERSION || !header->core_count)
 		header = (const void *)((const char *)header + sizeof(be64));
 
 	core = (const void *)(header + 1);
@@ -94,12 +90,10 @@ void client_main(void)
 	}
 	for (uint64_t i = 1; i < threads; i++)
 		failed |= opal(OPAL_START_CPU, pirs[i], thread_entry);
-	expect("several threads are set up and started", !failed && threads > 1,
-	       true);
+	expect("several threads are set up and started", !failed && threads > 1, true);
 
 	client_thread(own_pir());
 	wait_for_count(&finished, threads);
 	expect("every call of every thread gave its result", wrong_results, 0);
-	expect("the firmware counted each call once", calls_seen_by_firmware(),
-	       imc_calls);
+	expect("the firmware counted each call once", calls_seen_by_firmware(), imc_calls);
 }

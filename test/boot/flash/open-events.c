@@ -37,8 +37,7 @@ static uint32_t pmu_type(const char *event)
 
 	if (!name)
 		errx(1, "%s is not in a PMU's folder", event);
-	snprintf(path, sizeof(path), "%.*s/../type", (int)(name - event),
-		 event);
+	snprintf(path, sizeof(path), "%.*s/../type", (int)(name - event), event);
 	return number_in(path, "");
 }
 

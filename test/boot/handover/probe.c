@@ -32,8 +32,7 @@
 #define TREE_END	9
 
 struct tree_header {
-	uint32_t magic, size, tags, names, reserve_map, version, oldest_version,
-		boot_cpu;
+	uint32_t magic, size, tags, names, reserve_map, version, oldest_version, boot_cpu;
 };
 
 static const char *subject;
@@ -90,15 +89,13 @@ static void fact(const char *name, uint64_t value)
 static bool is_text(const uint8_t *value, uint32_t size)
 {
 	for (uint32_t i = 0; i < size; i++)
-		if (value[i] ? value[i] < ' ' || value[i] > '~'
-			     : !i || !value[i - 1])
+		if (value[i] ? value[i] < ' ' || value[i] > '~' : !i || !value[i - 1])
 			return false;
 	return size && !value[size - 1];
 }
 
 /* Strings are separated by "|", and their spaces become "_". */
-static void print_property(const char *name, const uint8_t *value,
-			   uint32_t size)
+static void print_property(const char *name, const uint8_t *value, uint32_t size)
 {
 	bool text = is_text(value, size);
 
@@ -150,8 +147,7 @@ static void print_nodes(const uint32_t *tag, const char *names)
 			*end = '\0';
 			break;
 		case TREE_PROPERTY:
-			print_property(names + tag[1],
-				       (const uint8_t *)(tag + 2), tag[0]);
+			print_property(names + tag[1], (const uint8_t *)(tag + 2), tag[0]);
 			note_threads(names + tag[1], tag + 2, tag[0]);
 			tag += 2 + (tag[0] + 3) / 4;
 			break;
@@ -187,15 +183,13 @@ static void print_tree(void)
 /* A decrementer's value depends on the time, so only its state is printed. */
 static void print_spr(uint64_t spr, uint64_t value)
 {
-	bool narrow = spr == SPR_DEC &&
-		      !(saved(SAVED_SPRS, SPR_LPCR) & LPCR_LARGE_DECREMENTER);
+	bool narrow = spr == SPR_DEC && !(saved(SAVED_SPRS, SPR_LPCR) & LPCR_LARGE_DECREMENTER);
 
 	begin_fact("spr");
 	print_number((int64_t)spr);
 	if (spr == SPR_DEC || spr == SPR_HDEC)
-		end_with_text((narrow ? (int32_t)value : (int64_t)value) < 0
-				      ? "expired"
-				      : "running");
+		end_with_text((narrow ? (int32_t)value : (int64_t)value) < 0 ? "expired"
+									     : "running");
 	else if (spr == SPR_PIR && value == own_pir())
 		end_with_text("own-pir");
 	else if (spr == SPR_LPCR)
@@ -220,8 +214,7 @@ static void print_registers(void)
 		vectors |= saved(SAVED_VECTORS, i);
 	fact("vector-registers", vectors);
 	fact("msr", saved(SAVED_MSR, 0));
-	fact("lpcr-wake-reasons",
-	     saved(SAVED_SPRS, SPR_LPCR) & LPCR_WAKE_REASONS);
+	fact("lpcr-wake-reasons", saved(SAVED_SPRS, SPR_LPCR) & LPCR_WAKE_REASONS);
 	fact("cr", saved(SAVED_CR, 0));
 	fact("fpscr", saved(SAVED_FPSCR, 0));
 	fact("vscr", saved(SAVED_VSCR, 1));
@@ -285,8 +278,7 @@ static void print_thread(void)
 /* Leaves what an OS might leave, to show what a second start cleans up. */
 static void make_a_mess(void)
 {
-	write_spr(SPR_LPCR, read_spr(SPR_LPCR) | LPCR_LARGE_DECREMENTER |
-				    LPCR_LITTLE_ENDIAN_GUEST);
+	write_spr(SPR_LPCR, read_spr(SPR_LPCR) | LPCR_LARGE_DECREMENTER | LPCR_LITTLE_ENDIAN_GUEST);
 	write_spr(SPR_AMOR, 0x30);
 	write_spr(SPR_UAMOR, 0x30);
 	write_spr(SPR_AMR, 0x30);
@@ -340,8 +332,7 @@ void client_main(void)
 	start_the_others("after-mess", true);
 	opal(OPAL_REINIT_CPUS, OPAL_REINIT_CPUS_HILE_BE);
 	start_the_others("after-reinit", false);
-	expect("every other thread ran four times", (int64_t)visits,
-	       4l * other_count);
+	expect("every other thread ran four times", (int64_t)visits, 4l * other_count);
 	while (opal(OPAL_CONSOLE_FLUSH, 0) != OPAL_SUCCESS)
 		opal(OPAL_POLL_EVENTS, 0);
 }

@@ -75,47 +75,36 @@ static struct function *function_at(guint64 address)
 static struct function *function_named(const char *name)
 {
 	for (guint i = 0; i < functions->len; i++)
-		if (g_str_equal(((struct function *)functions->pdata[i])->name,
-				name))
+		if (g_str_equal(((struct function *)functions->pdata[i])->name, name))
 			return functions->pdata[i];
 	bail("no such function", name);
 }
 
-static void read_instruction(struct function *function, const char *mnemonic,
-			     const char *operands)
+static void read_instruction(struct function *function, const char *mnemonic, const char *operands)
 {
 	static GRegex *float_register;
 	const char *label = strstr(operands, " <");
 
 	if (!float_register)
-		float_register =
-			g_regex_new("(^|,)(f|v|vs)[0-9]+(,|$)", 0, 0, NULL);
+		float_register = g_regex_new("(^|,)(f|v|vs)[0-9]+(,|$)", 0, 0, NULL);
 	if (!function->float_instruction && !label &&
 	    g_regex_match(float_register, operands, 0, NULL))
 		function->float_instruction = g_strdup(mnemonic);
 
-	if (g_str_equal(mnemonic, "stdu") &&
-	    g_str_has_prefix(operands, "r1,")) {
-		function->frame =
-			MAX(function->frame, -strtol(operands + 3, NULL, 10));
-	} else if (g_str_equal(mnemonic, "stdux") &&
-		   g_str_has_prefix(operands, "r1,")) {
+	if (g_str_equal(mnemonic, "stdu") && g_str_has_prefix(operands, "r1,")) {
+		function->frame = MAX(function->frame, -strtol(operands + 3, NULL, 10));
+	} else if (g_str_equal(mnemonic, "stdux") && g_str_has_prefix(operands, "r1,")) {
 		function->unknown_frame = true;
 	} else if (*mnemonic == 'b' && strstr(mnemonic, "ctr")) {
-		/* It might be a jump table, or a call that does not come back.
-		 */
+		/* It might be a jump table, or a call that does not come back. */
 		function->calls_pointer = true;
 	} else if (*mnemonic == 'b' && label) {
-		const char *comma =
-			g_strrstr_len(operands, label - operands, ",");
-		guint64 target = g_ascii_strtoull(comma ? comma + 1 : operands,
-						  NULL, 16);
+		const char *comma = g_strrstr_len(operands, label - operands, ",");
+		guint64 target = g_ascii_strtoull(comma ? comma + 1 : operands, NULL, 16);
 
-		if (g_str_equal(mnemonic, "bl") &&
-		    target >= function->address &&
+		if (g_str_equal(mnemonic, "bl") && target >= function->address &&
 		    target <= function->address + 8)
-			bail("it calls itself, so its stack has no bound",
-			     function->name);
+			bail("it calls itself, so its stack has no bound", function->name);
 		g_array_append_val(function->targets, target);
 	}
 }
@@ -130,23 +119,20 @@ static void read_disassembly(const char *path)
 		char name[128], operands[160] = "";
 		guint64 address;
 
-		if (**line != ' ' &&
-		    sscanf(*line, "%lx <%127[^>]>:", &address, name) == 2) {
+		if (**line != ' ' && sscanf(*line, "%lx <%127[^>]>:", &address, name) == 2) {
 			function = g_new0(struct function, 1);
 			function->name = g_strdup(name);
 			function->address = address;
-			function->targets =
-				g_array_new(FALSE, FALSE, sizeof(guint64));
+			function->targets = g_array_new(FALSE, FALSE, sizeof(guint64));
 			g_ptr_array_add(functions, function);
-		} else if (function && sscanf(*line, " %lx: %127s %159[^\n]",
-					      &address, name, operands) >= 2) {
+		} else if (function &&
+			   sscanf(*line, " %lx: %127s %159[^\n]", &address, name, operands) >= 2) {
 			read_instruction(function, name, operands);
 		}
 	}
 }
 
-/* A relocation that is no branch, and leads to a function, takes its address.
- */
+/* A relocation that is no branch, and leads to a function, takes its address. */
 static void read_relocations(const char *path)
 {
 	g_auto(GStrv) lines = read_lines(path);
@@ -157,11 +143,9 @@ static void read_relocations(const char *path)
 		struct function *function;
 		char type[64];
 
-		if (sscanf(*line, "Relocation section '%63[^']", section) ==
-			    1 ||
+		if (sscanf(*line, "Relocation section '%63[^']", section) == 1 ||
 		    strstr(section, ".debug") ||
-		    sscanf(*line, "%*x %*x %63s %lx %*s + %lx", type, &value,
-			   &addend) != 3 ||
+		    sscanf(*line, "%*x %*x %63s %lx %*s + %lx", type, &value, &addend) != 3 ||
 		    strstr(type, "_REL"))
 			continue;
 		function = function_at(value + addend);
@@ -184,24 +168,20 @@ static long depth_from(struct function *function, int pointers)
 	if (function->unknown_frame)
 		bail("its frame has no fixed size", function->name);
 	if (function->visiting)
-		bail("it is recursive, so its stack has no bound",
-		     function->name);
+		bail("it is recursive, so its stack has no bound", function->name);
 
 	function->reached = function->visiting = true;
 	for (guint i = 0; i < function->targets->len; i++) {
-		struct function *callee = function_at(
-			g_array_index(function->targets, guint64, i));
-		long depth =
-			callee && callee != function && callee != failed_check
-				? depth_from(callee, pointers)
-				: 0;
+		struct function *callee = function_at(g_array_index(function->targets, guint64, i));
+		long depth = callee && callee != function && callee != failed_check
+				     ? depth_from(callee, pointers)
+				     : 0;
 
 		deepest = MAX(deepest, depth);
 	}
 	function->visiting = false;
 
-	for (guint i = 0;
-	     function->calls_pointer && pointers && i < functions->len; i++) {
+	for (guint i = 0; function->calls_pointer && pointers && i < functions->len; i++) {
 		struct function *callee = functions->pdata[i];
 
 		if (callee->address_taken)
@@ -226,24 +206,20 @@ static void check_runtime(void)
 	for (guint i = 0; i < functions->len; i++) {
 		const struct function *function = functions->pdata[i];
 
-		if (function->reached &&
-		    (function->calls_pointer || function->float_instruction))
+		if (function->reached && (function->calls_pointer || function->float_instruction))
 			printf("# %s has %s\n", function->name,
-			       function->float_instruction
-				       ?: "a call through a pointer");
+			       function->float_instruction ?: "a call through a pointer");
 		pointer_calls += function->reached && function->calls_pointer;
 		float_users += function->reached && function->float_instruction;
 	}
 
-	printf("# %u handlers; the deepest call takes %ld of %d bytes\n",
-	       handlers, overhead + deepest, CALL_STACK_SIZE);
+	printf("# %u handlers; the deepest call takes %ld of %d bytes\n", handlers,
+	       overhead + deepest, CALL_STACK_SIZE);
 	check(function_named("opal_imc_counters_start")->is_handler &&
 		      function_named("recover")->reached,
 	      "the graph leads from the OPAL table down to XSCOM's retries");
-	check(!pointer_calls,
-	      "no OPAL call goes through a pointer that the graph cannot follow");
-	check(overhead + deepest <= CALL_STACK_SIZE,
-	      "the deepest OPAL call fits its stack");
+	check(!pointer_calls, "no OPAL call goes through a pointer that the graph cannot follow");
+	check(overhead + deepest <= CALL_STACK_SIZE, "the deepest OPAL call fits its stack");
 	check(!float_users && !function_named("opal_entry")->float_instruction,
 	      "no OPAL call reaches a floating-point or vector instruction");
 }
@@ -256,25 +232,19 @@ static void check_boot(void)
 	/* Level by level, so that each finds the one below it ready. */
 	for (int pointers = 0; pointers < POINTER_NESTING; pointers++)
 		for (guint i = 0; i < functions->len; i++)
-			if (((struct function *)functions->pdata[i])
-				    ->address_taken)
+			if (((struct function *)functions->pdata[i])->address_taken)
 				depth_from(functions->pdata[i], pointers);
-	deepest = ENTRY_FRAME +
-		  depth_from(function_named("boot"), POINTER_NESTING) +
+	deepest = ENTRY_FRAME + depth_from(function_named("boot"), POINTER_NESTING) +
 		  depth_from(failed_check, 0);
 
-	printf("# boot takes at most %ld of %d bytes\n", deepest,
-	       BOOT_STACK_SIZE);
+	printf("# boot takes at most %ld of %d bytes\n", deepest, BOOT_STACK_SIZE);
 	check(function_named("read_flash")->address_taken,
 	      "the graph knows which functions a pointer can reach");
-	check(deepest <= BOOT_STACK_SIZE,
-	      "the deepest chain at boot fits the boot stack");
+	check(deepest <= BOOT_STACK_SIZE, "the deepest chain at boot fits the boot stack");
 
 	for (guint i = 0; i < functions->len; i++)
-		sees_floats |= !!((struct function *)functions->pdata[i])
-					 ->float_instruction;
-	check(sees_floats,
-	      "the search for vector instructions finds liblzma's");
+		sees_floats |= !!((struct function *)functions->pdata[i])->float_instruction;
+	check(sees_floats, "the search for vector instructions finds liblzma's");
 }
 
 int main(int argc, char **argv)

@@ -38,8 +38,8 @@ static void open_window(uint64_t block)
 		checkstop("a window past the flash's end, at block %lu", block);
 	window_offset = first << shift;
 	window_address = place << shift;
-	fake_bmc.window_size = MINIMUM((size_t)fake_bmc.window_blocks << shift,
-				       fake_bmc.size - window_offset);
+	fake_bmc.window_size =
+		MINIMUM((size_t)fake_bmc.window_blocks << shift, fake_bmc.size - window_offset);
 	add_to_reply(place, 2);
 	add_to_reply(fake_bmc.window_size >> shift, 2);
 	add_to_reply(first, 2);
@@ -65,8 +65,7 @@ static void serve_hiomap(uint8_t command, const uint8_t *arguments, int size)
 
 static void serve(void)
 {
-	if (request[0] != written - 1 || request[1] != 0x3a << 2 ||
-	    request[3] != 0x5a)
+	if (request[0] != written - 1 || request[1] != 0x3a << 2 || request[3] != 0x5a)
 		checkstop("the BMC got a request that is not HIOMAP");
 	fake_bmc.requests++;
 	if (fake_bmc.silent_from && fake_bmc.requests >= fake_bmc.silent_from)
@@ -93,8 +92,7 @@ uint8_t lpc_in(uint16_t port)
 	/* A BMC leaves the buffer alone while the host says it is reading. */
 	if (fake_bmc.host_busy)
 		return HOST_BUSY;
-	return reply_waits && fake_timebase_peek() >= reply_due ? REPLY_READY
-								: 0;
+	return reply_waits && fake_timebase_peek() >= reply_due ? REPLY_READY : 0;
 }
 
 void lpc_out(uint16_t port, uint8_t value)

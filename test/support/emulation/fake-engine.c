@@ -23,12 +23,10 @@ struct engine_registers fake_engine_registers(unsigned int core)
 	uint32_t event_mask = 0x20020400 + quad + select;
 
 	if (is_power9()) {
-		htm_mode = 0x10012200 + quad + (core & 1) * 0x100 +
-			   (core & 2) * 0x200;
+		htm_mode = 0x10012200 + quad + (core & 1) * 0x100 + (core & 2) * 0x200;
 		event_mask = 0x20010aa8 + (core << 24);
 	}
-	return (struct engine_registers){ htm_mode, htm_mode + 0xb, event_mask,
-					  event_mask + 1 };
+	return (struct engine_registers){ htm_mode, htm_mode + 0xb, event_mask, event_mask + 1 };
 }
 
 uint64_t fake_engine_trace_setting(void)
@@ -38,18 +36,15 @@ uint64_t fake_engine_trace_setting(void)
 
 bool fake_engine_is_running(uint32_t chip, unsigned int core)
 {
-	return fake_xscom_peek(chip, fake_engine_registers(core).htm_mode) ==
-	       ENGINE_RUNNING;
+	return fake_xscom_peek(chip, fake_engine_registers(core).htm_mode) == ENGINE_RUNNING;
 }
 
 static void check_start(uint32_t chip, unsigned int core)
 {
-	uint64_t page =
-		fake_xscom_peek(chip, fake_engine_registers(core).pdbar);
+	uint64_t page = fake_xscom_peek(chip, fake_engine_registers(core).pdbar);
 
 	if (!page || !memory_is_os_ram(page, 0x2000))
-		checkstop("chip %u, core %u: started on page 0x%lx", chip, core,
-			  page);
+		checkstop("chip %u, core %u: started on page 0x%lx", chip, core, page);
 }
 
 void fake_engine_guard(const struct scom_access *write)
@@ -57,13 +52,10 @@ void fake_engine_guard(const struct scom_access *write)
 	for (unsigned int core = 0; core < fake_engine_count(); core++) {
 		struct engine_registers engine = fake_engine_registers(core);
 
-		if (write->reg == engine.pdbar &&
-		    fake_engine_is_running(write->chip, core))
-			checkstop(
-				"chip %u, core %u: PDBAR written while running",
-				write->chip, core);
-		if (write->reg == engine.htm_mode &&
-		    write->value == ENGINE_RUNNING)
+		if (write->reg == engine.pdbar && fake_engine_is_running(write->chip, core))
+			checkstop("chip %u, core %u: PDBAR written while running", write->chip,
+				  core);
+		if (write->reg == engine.htm_mode && write->value == ENGINE_RUNNING)
 			check_start(write->chip, core);
 	}
 }

@@ -31,8 +31,7 @@ void log_line(enum log_level level, const char *format, ...)
 	pthread_mutex_lock(&mutex);
 	counts[level]++;
 	if (sizeof(lines) - used > sizeof(line))
-		used += snprintf(lines + used, sizeof(lines) - used, "%s\n",
-				 line);
+		used += snprintf(lines + used, sizeof(lines) - used, "%s\n", line);
 	pthread_mutex_unlock(&mutex);
 }
 

@@ -26,23 +26,20 @@ struct cpu *cpu_find(uint64_t pir)
 	return pir < PIR_LIMIT && threads[pir].chip ? threads + pir : NULL;
 }
 
-static void add_threads(const struct fake_machine *machine,
-			const struct chip *chip)
+static void add_threads(const struct fake_machine *machine, const struct chip *chip)
 {
 	unsigned int count = machine->threads;
 
 	if (!count)
 		count = machine->pvr & 0x1000 ? 4 : 8;
-	for (unsigned int core = 0; core < fake_engine_count();
-	     core += count == 8 ? 2 : 1) {
+	for (unsigned int core = 0; core < fake_engine_count(); core += count == 8 ? 2 : 1) {
 		if (machine->cores && !(machine->cores & 1u << core))
 			continue;
 		for (unsigned int i = 0; i < count; i++) {
 			uint32_t pir = chip->id << 8 | core << 2 | i;
 
-			threads[pir] = (struct cpu){ .chip = chip,
-						     .pir = pir,
-						     .core_threads = count };
+			threads[pir] =
+				(struct cpu){ .chip = chip, .pir = pir, .core_threads = count };
 		}
 	}
 }
@@ -80,8 +77,7 @@ void fake_machine_build(const struct fake_machine *machine)
 	for (uint32_t id = 0; id < CHIP_LIMIT; id++)
 		if (!id || machine->chips & 1u << id)
 			add_chip(machine, id);
-	if (!cpu_from(0) ||
-	    !memory_reserve("firmware", FIRMWARE_BASE, FAKE_FIRMWARE_SIZE))
+	if (!cpu_from(0) || !memory_reserve("firmware", FIRMWARE_BASE, FAKE_FIRMWARE_SIZE))
 		checkstop("the machine has no thread, or no room for firmware");
 	fake_processor_become(cpu_from(0)->pir);
 }

@@ -61,8 +61,7 @@ uint64_t fake_timebase_peek(void)
 
 uint64_t timebase(void)
 {
-	return atomic_fetch_add_explicit(&now, step, memory_order_relaxed) +
-	       step;
+	return atomic_fetch_add_explicit(&now, step, memory_order_relaxed) + step;
 }
 
 void fake_hmer_post(uint64_t bits, uint64_t lagging, uint64_t delay)

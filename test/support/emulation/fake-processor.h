@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The registers behind processor.h. Each host thread has its own PIR and HMER.
- */
+/* The registers behind processor.h. Each host thread has its own PIR and HMER. */
 #pragma once
 
 #include "processor.h"

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The XSCOM model. Its numbers are the hardware's, not taken from the driver.
- */
+/* The XSCOM model. Its numbers are the hardware's, not taken from the driver. */
 #include "fake-xscom.h"
 
 #include <stdlib.h>
@@ -69,8 +68,8 @@ void fake_xscom_poke(uint32_t chip, uint32_t reg, uint64_t value)
 	struct scom_register *found = find_register(chip, reg);
 
 	if (!found) {
-		registers = with_room(registers, register_count, &register_room,
-				      sizeof(*registers));
+		registers =
+			with_room(registers, register_count, &register_room, sizeof(*registers));
 		found = &registers[register_count++];
 	}
 	*found = (struct scom_register){ chip, reg, value };
@@ -122,19 +121,16 @@ bool fake_xscom_is_reset_register(uint32_t reg)
 	return false;
 }
 
-static bool matches(const struct scom_fault *fault,
-		    const struct scom_access *access)
+static bool matches(const struct scom_fault *fault, const struct scom_access *access)
 {
 	if (fault->chips && !(fault->chips & 1u << access->chip))
 		return false;
-	return fault->reg ? fault->reg == access->reg
-			  : !fake_xscom_is_reset_register(access->reg);
+	return fault->reg ? fault->reg == access->reg : !fake_xscom_is_reset_register(access->reg);
 }
 
 static struct scom_fault fate_of(const struct scom_access *access)
 {
-	if (needs_reset[access->chip] &&
-	    !fake_xscom_is_reset_register(access->reg)) {
+	if (needs_reset[access->chip] && !fake_xscom_is_reset_register(access->reg)) {
 		journal.hangs++;
 		return (struct scom_fault){ .outcome = SCOM_NO_REPLY };
 	}
@@ -163,8 +159,7 @@ static void follow_reset(const struct scom_access *access)
 	}
 
 	if (!access->is_write || access->value || access->outcome != SCOM_OK ||
-	    access->reg != reset_sequence[reset_progress] ||
-	    access->chip != reset_target) {
+	    access->reg != reset_sequence[reset_progress] || access->chip != reset_target) {
 		reset_progress = 0;
 	} else if (++reset_progress == ARRAY_SIZE(reset_sequence)) {
 		reset_progress = 0;
@@ -175,15 +170,12 @@ static void follow_reset(const struct scom_access *access)
 
 static void reply(const struct scom_fault *fate)
 {
-	uint64_t failure = HMER_FAIL | (uint64_t)fate->outcome
-					       << HMER_CODE_SHIFT;
+	uint64_t failure = HMER_FAIL | (uint64_t)fate->outcome << HMER_CODE_SHIFT;
 
 	if (fate->outcome == SCOM_NO_REPLY)
 		fake_hmer_post(0, 0, 0);
 	else
-		fake_hmer_post(HMER_DONE,
-			       fate->outcome == SCOM_OK ? 0 : failure,
-			       fate->delay);
+		fake_hmer_post(HMER_DONE, fate->outcome == SCOM_OK ? 0 : failure, fate->delay);
 }
 
 static struct scom_access decode(uint64_t address)
@@ -192,8 +184,7 @@ static struct scom_access decode(uint64_t address)
 		uint64_t offset = address - FAKE_XSCOM_BASE(chip);
 
 		if (offset < WINDOW_SIZE && offset % 8 == 0)
-			return (struct scom_access){ .chip = chip,
-						     .reg = offset / 8 };
+			return (struct scom_access){ .chip = chip, .reg = offset / 8 };
 	}
 	checkstop("0x%lx is no XSCOM address", address);
 }
@@ -205,8 +196,7 @@ static uint64_t perform(struct scom_access *access)
 
 	access->outcome = fate.outcome;
 	if (!access->is_write) {
-		access->value = ok ? fake_xscom_peek(access->chip, access->reg)
-				   : UINT64_MAX;
+		access->value = ok ? fake_xscom_peek(access->chip, access->reg) : UINT64_MAX;
 	} else if (ok || fate.write_lands) {
 		if (watch)
 			watch(access);
@@ -216,8 +206,8 @@ static uint64_t perform(struct scom_access *access)
 	follow_reset(access);
 	reply(&fate);
 
-	journal.accesses = with_room(journal.accesses, journal.count,
-				     &journal_room, sizeof(*access));
+	journal.accesses =
+		with_room(journal.accesses, journal.count, &journal_room, sizeof(*access));
 	journal.accesses[journal.count++] = *access;
 	return access->value;
 }

@@ -54,12 +54,9 @@ struct block {
 
 static int api;
 static struct callback on_translate, on_reset;
-static uint64_t registers[36] = {
-	[3] = TREE, [32] = 0x9000000000000000, [34] = 0x00821200
-};
+static uint64_t registers[36] = { [3] = TREE, [32] = 0x9000000000000000, [34] = 0x00821200 };
 
-API(void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void *call,
-					       void *data))
+API(void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void *call, void *data))
 {
 	g_assert_cmphex(id, ==, PLUGIN_ID);
 	on_translate = (struct callback){ call, data };
@@ -78,8 +75,7 @@ API(GArray *qemu_plugin_get_registers(void))
 
 	for (int i = 0; i < 36; i++) {
 		const void *descriptor[4] = { &registers[i],
-					      i < 32 ? g_strdup_printf("r%d", i)
-						     : special[i - 32],
+					      i < 32 ? g_strdup_printf("r%d", i) : special[i - 32],
 					      "core" };
 
 		g_array_append_vals(all, descriptor, 1);
@@ -110,22 +106,20 @@ API(void *qemu_plugin_tb_get_insn(struct block *block, size_t index))
 	return block;
 }
 
-API(size_t qemu_plugin_insn_data(const struct block *block, uint32_t *bytes,
-				 size_t size))
+API(size_t qemu_plugin_insn_data(const struct block *block, uint32_t *bytes, size_t size))
 {
 	*bytes = htobe32(block->opcode);
 	return size;
 }
 
-API(void qemu_plugin_register_vcpu_tb_exec_cb(struct block *block, void *call,
-					      int use, void *data))
+API(void qemu_plugin_register_vcpu_tb_exec_cb(struct block *block, void *call, int use, void *data))
 {
 	block->on_entry = (struct callback){ call, data };
 }
 
-API(void qemu_plugin_register_vcpu_tb_exec_cond_cb(
-	struct block *block, void *call, int use, int condition,
-	struct word word, uint64_t operand, void *data))
+API(void qemu_plugin_register_vcpu_tb_exec_cond_cb(struct block *block, void *call, int use,
+						   int condition, struct word word,
+						   uint64_t operand, void *data))
 {
 	block->on_tick = (struct callback){ call, data };
 }
@@ -134,8 +128,8 @@ API(void qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(void))
 {
 }
 
-API(void qemu_plugin_register_vcpu_mem_cb(struct block *block, void *call,
-					  int use, int accesses, void *data))
+API(void qemu_plugin_register_vcpu_mem_cb(struct block *block, void *call, int use, int accesses,
+					  void *data))
 {
 	block->on_access = (struct callback){ call, data };
 }
@@ -223,8 +217,7 @@ static void execute(struct callback callback)
 static void start_nest(void)
 {
 	struct block block = translate(0x10, STDCIX);
-	void (*store)(unsigned int, uint32_t, uint64_t, void *) =
-		block.on_access.function;
+	void (*store)(unsigned int, uint32_t, uint64_t, void *) = block.on_access.function;
 
 	execute(block.on_entry);
 	store(0, 0, HOMER_BAR, block.on_access.data);
@@ -245,15 +238,13 @@ static void finish_reset(void)
 
 static void show_loads(void)
 {
-	printf("loads are %s\n",
-	       translate(0x100, LD).on_access.function ? "watched" : "ignored");
+	printf("loads are %s\n", translate(0x100, LD).on_access.function ? "watched" : "ignored");
 }
 
 int main(int argc, char **argv)
 {
 	if (argc != 5) {
-		fprintf(stderr,
-			"%s\nusage: mock-qemu OLDEST_API NEWEST_API PLUGIN RAM_FILE\n",
+		fprintf(stderr, "%s\nusage: mock-qemu OLDEST_API NEWEST_API PLUGIN RAM_FILE\n",
 			banner);
 		return 2;
 	}

@@ -25,26 +25,21 @@ static uint32_t power9_address(enum reg reg, unsigned int core)
 
 	if (reg == EVENT_MASK || reg == TRACE)
 		return 0x20010aa8 + (core << 24) + (reg == TRACE);
-	return 0x10012000 + (core / 4 << 24) + in_quad[core % 4] +
-	       (reg == PDBAR ? 0xb : 0);
+	return 0x10012000 + (core / 4 << 24) + in_quad[core % 4] + (reg == PDBAR ? 0xb : 0);
 }
 
 static uint32_t power10_address(enum reg reg, unsigned int core)
 {
-	static const uint32_t bases[] = { 0x20010680, 0x2001068b, 0x20020400,
-					  0x20020401 };
+	static const uint32_t bases[] = { 0x20010680, 0x2001068b, 0x20020400, 0x20020401 };
 
 	return bases[reg] + (core / 4 << 24) + (0x8000 >> core % 4);
 }
 
 const struct generation generations[] = {
-	{ 0x004e1202, 24, 512, 1ul << 42, 0x05012b00, 0x7fffffc142020000,
-	  power9_address },
-	{ 0x00801200, 32, 1, 1ul << 44, 0x01010cda, 0x3fffffc142020000,
-	  power10_address },
+	{ 0x004e1202, 24, 512, 1ul << 42, 0x05012b00, 0x7fffffc142020000, power9_address },
+	{ 0x00801200, 32, 1, 1ul << 44, 0x01010cda, 0x3fffffc142020000, power10_address },
 	/* Power11 */
-	{ 0x00821200, 32, 1, 1ul << 44, 0x01010cda, 0x3fffffc142020000,
-	  power10_address },
+	{ 0x00821200, 32, 1, 1ul << 44, 0x01010cda, 0x3fffffc142020000, power10_address },
 };
 
 uint64_t *port_executed(const struct thread *thread)
@@ -71,8 +66,7 @@ void port_report(const char *format, ...)
 
 void check_report(const char *words, const char *file, int line)
 {
-	if (!strstr(reports, words) ||
-	    strchr(reports, '\n') != strrchr(reports, '\n'))
+	if (!strstr(reports, words) || strchr(reports, '\n') != strrchr(reports, '\n'))
 		_assert_string_equal(reports, words, file, line);
 	reports[0] = '\0';
 }
@@ -117,8 +111,7 @@ struct thread *add_thread(uint32_t pir)
 
 void write_scom(unsigned int chip, uint32_t reg, uint64_t value)
 {
-	scom_store(&machine,
-		   XSCOM_BASE + chip * current->chip_stride + reg * 8ul, value);
+	scom_store(&machine, XSCOM_BASE + chip * current->chip_stride + reg * 8ul, value);
 }
 
 void write_core(unsigned int core, enum reg reg, uint64_t value)

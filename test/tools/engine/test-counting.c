@@ -8,8 +8,8 @@ struct posted {
 };
 
 /* The levels get 1, 2, 4 and 8 counts, and the clock 100. */
-static void assert_pages_hold(const struct generation *generation,
-			      const struct posted *list, size_t length)
+static void assert_pages_hold(const struct generation *generation, const struct posted *list,
+			      size_t length)
 {
 	struct thread *thread;
 
@@ -37,11 +37,10 @@ static void assert_pages_hold(const struct generation *generation,
 TEST(power9_posts_at_its_offsets_and_scale_and_nowhere_else)
 {
 	static const struct posted list[] = {
-		{ 0x20, 15 },	{ 0x28, 15 },  { 0x30, 15 },  { 0x98, 100 },
-		{ 0xa0, 100 },	{ 0x618, 1 },  { 0x620, 1 },  { 0x658, 2 },
-		{ 0x660, 2 },	{ 0x698, 4 },  { 0x6a0, 4 },  { 0x6d8, 8 },
-		{ 0x6e0, 8 },	{ 0x818, 15 }, { 0x820, 15 }, { 0x1018, 10 },
-		{ 0x1020, 10 }, { 0x1818, 5 }, { 0x1820, 5 },
+		{ 0x20, 15 },	{ 0x28, 15 },	{ 0x30, 15 },  { 0x98, 100 }, { 0xa0, 100 },
+		{ 0x618, 1 },	{ 0x620, 1 },	{ 0x658, 2 },  { 0x660, 2 },  { 0x698, 4 },
+		{ 0x6a0, 4 },	{ 0x6d8, 8 },	{ 0x6e0, 8 },  { 0x818, 15 }, { 0x820, 15 },
+		{ 0x1018, 10 }, { 0x1020, 10 }, { 0x1818, 5 }, { 0x1820, 5 },
 	};
 
 	assert_pages_hold(POWER9, list, ARRAY_SIZE(list));
@@ -81,10 +80,9 @@ TEST(remainders_are_kept_and_the_total_is_always_the_sum_of_the_levels)
 		for (enum level level = 0; level < LEVELS; level++)
 			execute(thread, level, 100 + level);
 		thread_sync(thread);
-		assert_int_equal(instructions(0),
-				 peek(PAGE(0) + 0x618) + peek(PAGE(0) + 0x658) +
-					 peek(PAGE(0) + 0x698) +
-					 peek(PAGE(0) + 0x6d8));
+		assert_int_equal(instructions(0), peek(PAGE(0) + 0x618) + peek(PAGE(0) + 0x658) +
+							  peek(PAGE(0) + 0x698) +
+							  peek(PAGE(0) + 0x6d8));
 	}
 	assert_int_equal(instructions(0), 100 + 101 + 102 + 103);
 }
@@ -118,11 +116,9 @@ TEST(only_work_and_time_between_start_and_stop_count)
 TEST(a_stopped_engine_leaves_its_pages_untouched)
 {
 	/* Stopped, not enabled, and not writing to memory. */
-	static const uint64_t modes[] = { STOPPED, 0, 0x6800000000000000,
-					  0x8800000000000000 };
+	static const uint64_t modes[] = { STOPPED, 0, 0x6800000000000000, 0x8800000000000000 };
 
-	for_each_item(mode, modes)
-	{
+	for_each_item(mode, modes) {
 		struct thread *thread = counting_thread(POWER10);
 
 		thread_write_ldbar(thread, LDBAR_THREAD | PAGE(1));
@@ -164,11 +160,9 @@ TEST(a_pir_names_its_chip_and_core)
 		       { 0x05f, 0, { 23, 23 } },
 		       { 0x27c, 2, { 31, 30 } } };
 
-	for_each_item(place, places)
-	{
+	for_each_item(place, places) {
 		for (int fused = 0; fused < 2; fused++) {
-			uint32_t htm = POWER10->address_of(HTM_MODE,
-							   place->cores[fused]);
+			uint32_t htm = POWER10->address_of(HTM_MODE, place->cores[fused]);
 			struct thread *thread;
 
 			(fused ? power_on_fused : power_on)(POWER10);
@@ -199,11 +193,9 @@ TEST(each_started_half_of_a_fused_core_adds_to_the_page)
 
 TEST(work_goes_to_the_page_that_was_in_ldbar_at_the_time)
 {
-	const uint64_t settings[] = {
-		LDBAR_THREAD | PAGE(1), PAGE(1),
-		LDBAR_THREAD | PAGE(2), LDBAR_TRACING | RING,
-		LDBAR_THREAD | PAGE(1), 0
-	};
+	const uint64_t settings[] = { LDBAR_THREAD | PAGE(1), PAGE(1),
+				      LDBAR_THREAD | PAGE(2), LDBAR_TRACING | RING,
+				      LDBAR_THREAD | PAGE(1), 0 };
 	struct thread *thread = counting_thread(POWER10);
 
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
@@ -231,8 +223,7 @@ TEST(scope_and_low_bits_are_no_part_of_an_address)
 
 TEST(a_reset_stops_every_engine_and_forgets_the_pages)
 {
-	struct thread *first = counting_thread(POWER10),
-		      *second = add_thread(4);
+	struct thread *first = counting_thread(POWER10), *second = add_thread(4);
 
 	start_core(1, PAGE(1));
 	thread_write_ldbar(second, LDBAR_THREAD | PAGE(2));
@@ -245,8 +236,7 @@ TEST(a_reset_stops_every_engine_and_forgets_the_pages)
 
 TEST(a_thread_that_leaves_reset_late_does_not_reset_the_machine_again)
 {
-	struct thread *first = counting_thread(POWER10),
-		      *second = add_thread(4);
+	struct thread *first = counting_thread(POWER10), *second = add_thread(4);
 
 	machine_reset_thread(&machine, first, 0);
 	start_core(0, PAGE(0));

@@ -34,11 +34,9 @@ TEST(a_start_without_pdbar_is_named_once_a_boot_and_spares_page_0)
 
 TEST(a_pdbar_outside_ram_is_named_and_never_written)
 {
-	static const uint64_t pages[] = { RAM_SIZE, 0x0003ffffffffe000,
-					  UINT64_MAX };
+	static const uint64_t pages[] = { RAM_SIZE, 0x0003ffffffffe000, UINT64_MAX };
 
-	for_each_item(page, pages)
-	{
+	for_each_item(page, pages) {
 		power_on_two_threads();
 		start_core(1, *page);
 		work();
@@ -49,13 +47,11 @@ TEST(a_pdbar_outside_ram_is_named_and_never_written)
 
 TEST(an_ldbar_outside_ram_even_in_part_is_named_and_never_written)
 {
-	static const uint64_t settings[] = {
-		LDBAR_THREAD | RAM_SIZE, LDBAR_TRACING | RAM_SIZE,
-		LDBAR_TRACING | (RAM_SIZE - RING_SIZE + PAGE_SIZE), UINT64_MAX
-	};
+	static const uint64_t settings[] = { LDBAR_THREAD | RAM_SIZE, LDBAR_TRACING | RAM_SIZE,
+					     LDBAR_TRACING | (RAM_SIZE - RING_SIZE + PAGE_SIZE),
+					     UINT64_MAX };
 
-	for_each_item(setting, settings)
-	{
+	for_each_item(setting, settings) {
 		power_on_two_threads();
 		start_core(1, PAGE(0));
 		thread_write_ldbar(one, *setting);

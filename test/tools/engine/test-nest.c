@@ -54,8 +54,8 @@ static uint64_t bytes(unsigned int chip, enum direction direction)
 	};
 	uint64_t counts = 0;
 
-	for_each_item(offset, offsets[current != POWER9][direction]) counts +=
-		peek(AREA(chip) + *offset);
+	for_each_item(offset, offsets[current != POWER9][direction])
+		counts += peek(AREA(chip) + *offset);
 	if (current == POWER9)
 		return counts * 256 * 64;
 	return counts * 4096 * (direction == READ ? 128 : 64);
@@ -126,8 +126,7 @@ TEST(a_clear_zeroes_the_counts_remainders_and_all_and_restarts)
 
 TEST(traffic_is_charged_to_its_owner_with_reads_and_writes_apart)
 {
-	for_each_item(generation, generations)
-	{
+	for_each_item(generation, generations) {
 		boot(generation, NULL);
 		stream(RAM_SIZE / 2 - 2 * MIB, 6 * MIB, READ);
 		stream(RAM_SIZE - MIB, 2 * MIB, WRITE);
@@ -202,8 +201,7 @@ TEST(a_dead_or_faulty_microcode_takes_no_command_and_counts_nothing)
 {
 	for (int faulty = 0; faulty < 2; faulty++) {
 		boot(POWER9, faulty ? "faulty=0" : "dead=0");
-		assert_int_equal(status_after(COMMAND(0), RESUME),
-				 faulty ? 3 : 0);
+		assert_int_equal(status_after(COMMAND(0), RESUME), faulty ? 3 : 0);
 		assert_int_equal(peek(COMMAND(0)), RESUME);
 		stream(RAM_SIZE / 2 - MIB, 2 * MIB, READ);
 		assert_int_equal(bytes(0, READ), 0);
@@ -225,23 +223,17 @@ TEST(the_log_shows_commands_until_it_is_turned_off)
 TEST(a_bad_option_is_named_and_changes_nothing)
 {
 	static const char *const bad[] = {
-		"colour=red",	  "log",
-		"log=yes",	  "logs=on",
-		"dead=",	  "dead=16",
-		"dead=-1",	  "faulty=1x",
-		"vector=",	  "vector=0",
-		"vector=0:12",	  "vector=0:0x",
-		"vector=16:0x1",  "vector=0:0x1g",
-		"vector=0:0x0x1", "vector=0:0x10000000000000000",
+		"colour=red",	 "log",		  "log=yes",	    "logs=on",
+		"dead=",	 "dead=16",	  "dead=-1",	    "faulty=1x",
+		"vector=",	 "vector=0",	  "vector=0:12",    "vector=0:0x",
+		"vector=16:0x1", "vector=0:0x1g", "vector=0:0x0x1", "vector=0:0x10000000000000000",
 	};
 	static const struct options untouched;
 
 	power_on(POWER9);
-	for_each_item(option, bad)
-	{
+	for_each_item(option, bad) {
 		assert_false(options_take(&machine.options, *option));
 		assert_reported(*option);
-		assert_memory_equal(&machine.options, &untouched,
-				    sizeof(untouched));
+		assert_memory_equal(&machine.options, &untouched, sizeof(untouched));
 	}
 }

@@ -6,22 +6,17 @@
 
 TEST(every_register_of_every_core_and_chip_is_decoded)
 {
-	static const char *const names[] = { "HTM mode", "PDBAR", "event mask",
-					     "trace" };
+	static const char *const names[] = { "HTM mode", "PDBAR", "event mask", "trace" };
 	char words[64];
 
-	for_each_item(generation, generations)
-	{
+	for_each_item(generation, generations) {
 		power_on(generation);
 		machine.options.log = true;
 		for (unsigned int i = 0; i < 16 * generation->cores; i++) {
 			for (enum reg reg = HTM_MODE; reg <= TRACE; reg++) {
-				write_scom(i % 16,
-					   generation->address_of(reg, i / 16),
-					   0);
-				snprintf(words, sizeof(words),
-					 "chip %u core %u: %s", i % 16, i / 16,
-					 names[reg]);
+				write_scom(i % 16, generation->address_of(reg, i / 16), 0);
+				snprintf(words, sizeof(words), "chip %u core %u: %s", i % 16,
+					 i / 16, names[reg]);
 				assert_reported(words);
 			}
 		}
@@ -30,18 +25,15 @@ TEST(every_register_of_every_core_and_chip_is_decoded)
 
 TEST(a_register_one_bit_away_is_another_cores_or_none)
 {
-	for_each_item(generation, generations)
-	{
+	for_each_item(generation, generations) {
 		power_on(generation);
 		machine.options.log = true;
 		for (unsigned int i = 0; i < 4 * 31; i++) {
-			uint32_t reg =
-				generation->address_of(i % 4, 0) ^ 1u << i / 4;
+			uint32_t reg = generation->address_of(i % 4, 0) ^ 1u << i / 4;
 			bool known = false;
 
 			for (unsigned int j = 0; j < 4 * generation->cores; j++)
-				known |= generation->address_of(j % 4, j / 4) ==
-					 reg;
+				known |= generation->address_of(j % 4, j / 4) == reg;
 			reports[0] = '\0';
 			write_scom(0, reg, 0);
 			assert_int_equal(reports[0] != '\0', known);
@@ -51,8 +43,7 @@ TEST(a_register_one_bit_away_is_another_cores_or_none)
 
 TEST(stores_beyond_the_last_core_or_chip_are_ignored)
 {
-	for_each_item(generation, generations)
-	{
+	for_each_item(generation, generations) {
 		uint32_t reg = generation->address_of(HTM_MODE, 0);
 
 		power_on(generation);
@@ -61,9 +52,7 @@ TEST(stores_beyond_the_last_core_or_chip_are_ignored)
 			write_core(generation->cores, i, RUNNING);
 		write_scom(16, reg, RUNNING);
 		scom_store(&machine, reg * 8ul, RUNNING);
-		scom_store(&machine,
-			   0x000603fc00000000 + (reg * 8ul | 1ul << 35),
-			   RUNNING);
+		scom_store(&machine, 0x000603fc00000000 + (reg * 8ul | 1ul << 35), RUNNING);
 		assert_silent();
 	}
 }

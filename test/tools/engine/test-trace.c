@@ -30,9 +30,8 @@ static uint64_t records_that_linux_takes(void)
 {
 	uint64_t count = 0;
 
-	for (uint64_t last = 0;
-	     count < RECORDS && WORD(count, 0) > last &&
-	     WORD(count, 7) == (WORD(count, 0) & 0x3ffffffffff);
+	for (uint64_t last = 0; count < RECORDS && WORD(count, 0) > last &&
+				WORD(count, 7) == (WORD(count, 0) & 0x3ffffffffff);
 	     count++)
 		last = WORD(count, 0);
 	return count;
@@ -40,29 +39,25 @@ static uint64_t records_that_linux_takes(void)
 
 TEST(a_record_holds_the_time_the_address_and_the_level)
 {
-	static const uint8_t first_bytes[] = { [GUEST_KERNEL] = 0x00,
-					       [GUEST_USER] = 0x40,
-					       [HOST_KERNEL] = 0x80,
-					       [HOST_USER] = 0xc0 };
+	static const uint8_t first_bytes[] = {
+		[GUEST_KERNEL] = 0x00, [GUEST_USER] = 0x40, [HOST_KERNEL] = 0x80, [HOST_USER] = 0xc0
+	};
 
 	start_tracing(POWER10, 0);
 	timebase = 1ul << 50;
 	for (enum level level = 0; level < LEVELS; level++) {
 		timebase += PERIOD;
 		thread_tick(thread, level, 0xc000000000001234);
-		assert_in_range(WORD(level, 0), timebase - PERIOD + 1,
-				timebase);
+		assert_in_range(WORD(level, 0), timebase - PERIOD + 1, timebase);
 		assert_int_equal(WORD(level, 1), 0xc000000000001234);
-		assert_int_equal(machine.ram[RING + level * 64ul + 16],
-				 first_bytes[level]);
+		assert_int_equal(machine.ram[RING + level * 64ul + 16], first_bytes[level]);
 	}
 	assert_int_equal(records_that_linux_takes(), LEVELS);
 }
 
 TEST(there_is_one_record_for_each_programmed_period)
 {
-	for_each_item(generation, generations)
-	{
+	for_each_item(generation, generations) {
 		start_tracing(generation, 0);
 		run(4, 100 * PERIOD, 1000);
 		assert_int_equal(records_that_linux_takes(), 100);

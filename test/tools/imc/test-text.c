@@ -9,8 +9,7 @@
 
 #include "text.h"
 
-static void expect(void (*put)(FILE *out, const char *text), const char *text,
-		   const char *expected)
+static void expect(void (*put)(FILE *out, const char *text), const char *text, const char *expected)
 {
 	char printed[128] = "";
 	FILE *out = fmemopen(printed, sizeof(printed), "w");
@@ -43,10 +42,8 @@ static void what_is_not_utf8_is_escaped(void **state)
 	expect(text_put_plain, "\x80\xff", "\\x80\\xff");
 	expect(text_put_plain, "\xe2\x82", "\\xe2\\x82"); /* cut short */
 	expect(text_put_plain, "\xc3(", "\\xc3(");
-	expect(text_put_plain, "\xe0\x80\xaf",
-	       "\\xe0\\x80\\xaf"); /* overlong */
-	expect(text_put_plain, "\xed\xa0\x80",
-	       "\\xed\\xa0\\x80"); /* a surrogate */
+	expect(text_put_plain, "\xe0\x80\xaf", "\\xe0\\x80\\xaf"); /* overlong */
+	expect(text_put_plain, "\xed\xa0\x80", "\\xed\\xa0\\x80"); /* a surrogate */
 	expect(text_put_plain, "\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80");
 }
 
@@ -70,12 +67,12 @@ static void a_csv_field_is_one_field_and_no_formula(void **state)
 static void quantities_have_three_digits(void **state)
 {
 	struct quantity quantities[] = {
-		quantity_of_bytes(0),	      quantity_of_bytes(1000),
-		quantity_of_bytes(256 << 20), quantity_of_events(999),
-		quantity_of_events(9996),     quantity_of_events(999600),
+		quantity_of_bytes(0),	 quantity_of_bytes(1000),  quantity_of_bytes(256 << 20),
+		quantity_of_events(999), quantity_of_events(9996), quantity_of_events(999600),
 	};
-	static const char *const texts[] = { "0 B", "0.98 KiB", "256 MiB",
-					     "999", "10.0 k",	"1.00 M" };
+	static const char *const texts[] = {
+		"0 B", "0.98 KiB", "256 MiB", "999", "10.0 k", "1.00 M"
+	};
 
 	(void)state;
 	for (size_t i = 0; i < sizeof(texts) / sizeof(texts[0]); i++)

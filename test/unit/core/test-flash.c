@@ -63,8 +63,8 @@ static void poke(size_t at, uint32_t value)
 	store_be(bytes + ENTRY + 124, 4, ffs_checksum(bytes + ENTRY, 124));
 }
 
-static bool read_pnor(const struct flash *flash, uint64_t offset, void *to,
-		      size_t size, struct reason *why)
+static bool read_pnor(const struct flash *flash, uint64_t offset, void *to, size_t size,
+		      struct reason *why)
 {
 	(void)why;
 	assert_true(offset <= flash->size && size <= flash->size - offset);
@@ -99,8 +99,7 @@ static void assert_loads(void)
 
 static void assert_built_in(const char *start, unsigned long warnings)
 {
-	g_autofree char *line =
-		g_strconcat("imc: using the built-in catalog: ", start, NULL);
+	g_autofree char *line = g_strconcat("imc: using the built-in catalog: ", start, NULL);
 
 	assert_string_equal(text_at("/imc", "catalog-source"), "built-in");
 	if (!g_str_has_prefix(text_at("/imc", "fallback-reason"), start))
@@ -137,14 +136,12 @@ TEST(only_the_bytes_needed_are_read_with_or_without_ecc_or_a_signed_header)
 
 TEST(every_xz_level_and_check_unpacks)
 {
-	static const lzma_check checks[] = { LZMA_CHECK_NONE, LZMA_CHECK_CRC32,
-					     LZMA_CHECK_CRC64 };
+	static const lzma_check checks[] = { LZMA_CHECK_NONE, LZMA_CHECK_CRC32, LZMA_CHECK_CRC64 };
 
 	pack_sample(false);
 	for (unsigned int level = 0; level <= 9; level++) {
 		for_each_item(check, checks) {
-			replace(&image, pack_xz(blob, fdt_totalsize(blob),
-						level, *check));
+			replace(&image, pack_xz(blob, fdt_totalsize(blob), level, *check));
 			pack_image(1, false, false);
 			assert_loads();
 		}
@@ -182,8 +179,7 @@ TEST(a_missing_catalog_is_one_line_that_says_why_and_no_error)
 {
 	pack_sample(false);
 	boot_on(FAKE_POWER10);
-	assert_built_in("IMCC: there is no catalog for processor 0x00800200",
-			0);
+	assert_built_in("IMCC: there is no catalog for processor 0x00800200", 0);
 	poke(ENTRY + 8, 0x4c4f4732); /* IMA_CATALOG2 */
 	boot_on(FAKE_POWER9);
 	assert_built_in("FFS: there is no IMA_CATALOG", 0);
@@ -201,10 +197,8 @@ static void pack_keys(const uint32_t *keys, size_t count, bool with_ecc)
 		build_sample();
 		set_cell("/", "version-id", i + 1);
 		fdt_pack(blob);
-		table[i] =
-			(struct pack_entry){ keys[i],
-					     pack_xz(blob, fdt_totalsize(blob),
-						     0, LZMA_CHECK_CRC32) };
+		table[i] = (struct pack_entry){ keys[i], pack_xz(blob, fdt_totalsize(blob), 0,
+								 LZMA_CHECK_CRC32) };
 	}
 	replace(&pnor, pack_container(table, count));
 	replace(&pnor, pack_flash(pnor, with_ecc));
@@ -214,22 +208,19 @@ static void pack_keys(const uint32_t *keys, size_t count, bool with_ecc)
 
 static bool reports_borrowing(void)
 {
-	return fdt_getprop(tree, fdt_path_offset(tree, "/imc"),
-			   "catalog-borrowed-from", NULL);
+	return fdt_getprop(tree, fdt_path_offset(tree, "/imc"), "catalog-borrowed-from", NULL);
 }
 
 TEST(a_power11_without_a_catalog_borrows_the_first_power10_one_and_says_so)
 {
-	static const uint32_t pvrs[] = { FAKE_POWER11, FAKE_POWER11_FUSED,
-					 0x00821100 };
+	static const uint32_t pvrs[] = { FAKE_POWER11, FAKE_POWER11_FUSED, 0x00821100 };
 
 	pack_keys((uint32_t[]){ KEY, POWER10_KEY, POWER10_KEY }, 3, false);
 	for_each_item(pvr, pvrs) {
 		boot_on(*pvr);
 		assert_int_equal(load.catalog.version, 2);
 		assert_string_equal(text_at("/imc", "catalog-source"), "flash");
-		assert_string_equal(text_at("/imc", "catalog-borrowed-from"),
-				    "POWER10");
+		assert_string_equal(text_at("/imc", "catalog-borrowed-from"), "POWER10");
 		assert_true(fake_log_contains(
 			"it is POWER10's, as the flash has none for this Power11"));
 		assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), 0);
@@ -276,9 +267,7 @@ TEST(a_power11_with_nothing_to_borrow_names_both_keys)
 {
 	pack_sample(false);
 	boot_on(FAKE_POWER11);
-	assert_built_in(
-		"IMCC: there is no catalog for processor 0x00820200 or 0x00800200",
-		0);
+	assert_built_in("IMCC: there is no catalog for processor 0x00820200 or 0x00800200", 0);
 }
 
 TEST(a_power10_borrows_neither_a_power11_catalog_nor_one_with_key_zero)
@@ -314,8 +303,7 @@ TEST(a_bad_field_falls_back_with_one_line_that_names_the_layer)
 		{ ENTRY + 20, 0, "IMCC: 0 bytes" },
 		{ ENTRY + 60, 0x8000, "ECC: " },
 		{ TABLE, 0, "IMCC: bad tag" },
-		{ TABLE, 0x17082011,
-		  "IMCC: bad tag 0xfd377a58 after the signed" },
+		{ TABLE, 0x17082011, "IMCC: bad tag 0xfd377a58 after the signed" },
 		{ TABLE + 4, 2, "IMCC: unknown version" },
 		{ TABLE + 12, 0xfff, "IMCC: the image" },
 		{ TABLE + 12, 0xfffff000, "IMCC: the image" },
@@ -372,8 +360,7 @@ TEST(damage_to_any_byte_of_a_layer_names_that_layer)
 
 	pack_sample(true);
 	flip_each(TABLE, WITH_ECC(24), 0x11, "ECC: ");
-	flip_each(WITH_ECC(0x1000), WITH_ECC(0x1000 + image->len), 0x11,
-		  "ECC: ");
+	flip_each(WITH_ECC(0x1000), WITH_ECC(0x1000 + image->len), 0x11, "ECC: ");
 }
 
 TEST(a_flipped_bit_is_corrected_reported_and_counted_once)

@@ -21,8 +21,7 @@ static void on_every_thread(void *(*work)(void *pir))
 	pthread_t threads[THREADS];
 
 	for (int i = 0; i < THREADS; i++)
-		assert_int_equal(
-			pthread_create(&threads[i], NULL, work, &pirs[i]), 0);
+		assert_int_equal(pthread_create(&threads[i], NULL, work, &pirs[i]), 0);
 	for (int i = 0; i < THREADS; i++)
 		assert_int_equal(pthread_join(threads[i], NULL), 0);
 }

@@ -13,8 +13,7 @@
 
 TEST(every_range_is_judged_as_a_map_of_single_bytes_would_judge_it)
 {
-	/* Out of order, touching, and with reservations at edges and across a
-	 * seam. */
+	/* Out of order, touching, and with reservations at edges and across a seam. */
 	static const char map[] = "..#ooo##ooo#....oo..###.o.";
 
 	memory_reset();
@@ -60,8 +59,7 @@ TEST(a_map_filled_to_both_limits_still_answers_and_takes_no_more)
 	assert_false(memory_reserve("one more", 0, 1));
 	for (uint64_t i = 0; i < RAM_RANGE_LIMIT; i++) {
 		assert_true(memory_is_os_ram(i * GIB, KIB));
-		assert_int_equal(memory_is_os_ram(i * GIB, MIB),
-				 i >= RESERVATION_LIMIT);
+		assert_int_equal(memory_is_os_ram(i * GIB, MIB), i >= RESERVATION_LIMIT);
 		assert_true(memory_is_os_ram(i * GIB + MIB - 1, 1));
 	}
 }
@@ -118,8 +116,7 @@ TEST(a_buffer_may_be_real_or_in_the_linear_map_but_must_be_the_oss)
 	}
 }
 
-#define loader_reserves(start, size) \
-	memory_add_loader_reservation(start, size, &unit_why)
+#define loader_reserves(start, size) memory_add_loader_reservation(start, size, &unit_why)
 
 TEST(any_two_loader_reservations_remove_just_their_bytes_from_the_ram)
 {
@@ -131,14 +128,11 @@ TEST(any_two_loader_reservations_remove_just_their_bytes_from_the_ram)
 		size_t b = i / n / n % n, b_size = i / n / n / n;
 
 		memory_reset();
-		assert_true(add_ram(1, 3, 0) && add_ram(5, 2, 0) &&
-			    add_ram(9, 1, 0));
-		assert_true(loader_reserves(a, a_size) &&
-			    loader_reserves(b, b_size));
+		assert_true(add_ram(1, 3, 0) && add_ram(5, 2, 0) && add_ram(9, 1, 0));
+		assert_true(loader_reserves(a, a_size) && loader_reserves(b, b_size));
 		for (size_t at = 0; at < n; at++)
 			assert_int_equal(memory_is_os_ram(at, 1),
-					 ram[at] == 'o' && at - a >= a_size &&
-						 at - b >= b_size);
+					 ram[at] == 'o' && at - a >= a_size && at - b >= b_size);
 	}
 }
 
@@ -158,8 +152,7 @@ TEST(a_loader_reservation_that_overlaps_a_range_we_need_is_named)
 	assert_true(memory_check_unreserved("us", 0x110, 1, &unit_why));
 	assert_refused(memory_check_unreserved("us", 0, 0x101, &unit_why),
 		       "at 0x100, 0x10 long, overlaps us at 0x0 to 0x100");
-	assert_refused(memory_check_unreserved("us", 0x10f, 1, &unit_why),
-		       "overlaps");
+	assert_refused(memory_check_unreserved("us", 0x10f, 1, &unit_why), "overlaps");
 }
 
 TEST(loader_reservations_that_wrap_or_are_too_many_are_refused)

@@ -19,8 +19,7 @@ static void add_core(uint32_t first_pir, unsigned int threads)
 		pirs[i] = to_be32(first_pir + i);
 	tree_begin_nodef(&out, "core@%x", first_pir);
 	tree_put_string(&out, "device_type", "cpu");
-	tree_put(&out, "ibm,ppc-interrupt-server#s", pirs,
-		 threads * sizeof(be32));
+	tree_put(&out, "ibm,ppc-interrupt-server#s", pirs, threads * sizeof(be32));
 	tree_end_node(&out);
 }
 
@@ -49,8 +48,7 @@ static void begin(uint32_t first_chip, uint32_t second_chip)
 
 static bool read_again(void)
 {
-	return topology_read(tree, FAKE_POWER10, &unit_why) &&
-	       memory_read(tree, &unit_why);
+	return topology_read(tree, FAKE_POWER10, &unit_why) && memory_read(tree, &unit_why);
 }
 
 static bool finish(void)
@@ -124,8 +122,7 @@ TEST(a_missing_or_short_property_is_refused_by_its_node)
 		assert_true(read_with(1, 0x100, 1));
 		assert_int_equal(fdt_open_into(tree, tree, sizeof(tree)), 0);
 		node = fdt_path_offset(tree, c->path);
-		assert_int_equal(fdt_setprop(tree, node, c->property, "ab", 3),
-				 0);
+		assert_int_equal(fdt_setprop(tree, node, c->property, "ab", 3), 0);
 		assert_refused(read_again(), c->words);
 		assert_int_equal(fdt_delprop(tree, node, c->property), 0);
 		assert_refused(read_again(), c->words);
@@ -133,8 +130,8 @@ TEST(a_missing_or_short_property_is_refused_by_its_node)
 }
 
 /* Reads a tree with 64 KiB of RAM and one child of /reserved-memory. */
-static bool read_region(uint32_t address_cells, uint32_t size_cells,
-			const char *status, const uint32_t *reg, size_t size)
+static bool read_region(uint32_t address_cells, uint32_t size_cells, const char *status,
+			const uint32_t *reg, size_t size)
 {
 	be32 cells[8];
 
@@ -159,16 +156,14 @@ static bool read_region(uint32_t address_cells, uint32_t size_cells,
 	return memory_read_reservations(tree, &unit_why);
 }
 
-#define read_reg(address_cells, size_cells, status, ...) \
-	read_region(address_cells, size_cells, status,   \
-		    (uint32_t[]){ __VA_ARGS__ },         \
+#define read_reg(address_cells, size_cells, status, ...)                            \
+	read_region(address_cells, size_cells, status, (uint32_t[]){ __VA_ARGS__ }, \
 		    sizeof((uint32_t[]){ __VA_ARGS__ }))
 
 static bool is_16_byte_hole(uint64_t start)
 {
 	return memory_is_os_ram(start - 1, 1) && !memory_is_os_ram(start, 1) &&
-	       !memory_is_os_ram(start + 15, 1) &&
-	       memory_is_os_ram(start + 16, 1);
+	       !memory_is_os_ram(start + 15, 1) && memory_is_os_ram(start + 16, 1);
 }
 
 TEST(all_three_ways_to_reserve_memory_are_read)

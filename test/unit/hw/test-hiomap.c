@@ -20,10 +20,9 @@ static void attach(void)
 		content[i] = i % 251;
 	fake_processor_reset(FAKE_POWER9);
 	fake_timebase_set_step(MSECS(1));
-	fake_bmc = (struct fake_bmc){ .flash = content,
-				      .size = sizeof(content),
-				      .block_shift = 12,
-				      .window_blocks = 1 };
+	fake_bmc = (struct fake_bmc){
+		.flash = content, .size = sizeof(content), .block_shift = 12, .window_blocks = 1
+	};
 	ipmi_init(FAKE_BMC_PORT);
 }
 
@@ -67,8 +66,8 @@ TEST(a_read_within_the_open_window_needs_no_request)
 	assert_int_equal(fake_bmc.requests, 4);
 }
 
-static void assert_spoiling_refused(unsigned int request, unsigned int byte,
-				    uint8_t bits, const char *words)
+static void assert_spoiling_refused(unsigned int request, unsigned int byte, uint8_t bits,
+				    const char *words)
 {
 	attach();
 	fake_bmc.spoiled_request = request;
@@ -83,8 +82,7 @@ TEST(a_bad_reply_to_any_request_is_refused_and_a_retry_works)
 {
 	for (unsigned int request = 1; request <= 4; request++) {
 		assert_spoiling_refused(request, 0, 0xf0, "bytes long");
-		assert_spoiling_refused(request, 0, request > 2 ? 12 : 10,
-					"0 bytes long");
+		assert_spoiling_refused(request, 0, request > 2 ? 12 : 10, "0 bytes long");
 		assert_spoiling_refused(request, 0, request > 2 ? 7 : 13,
 					"malformed"); /* a byte short */
 		for (unsigned int byte = 1; byte <= 3; byte++)
@@ -111,8 +109,7 @@ TEST(a_silent_or_absent_bmc_costs_one_second)
 		attach();
 		fake_bmc.absent = !request;
 		fake_bmc.silent_from = request;
-		assert_refused(open_and_read(),
-			       request ? "does not answer" : "absent");
+		assert_refused(open_and_read(), request ? "does not answer" : "absent");
 		hiomap_close();
 		assert_in_range(fake_timebase_peek(), SECS(1), MSECS(1100));
 	}

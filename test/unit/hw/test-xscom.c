@@ -10,23 +10,19 @@
 #define VALUE 0x0123456789abcdeful
 #define CURE  0x20010800
 
-#define assert_resets(n) \
-	assert_int_equal(fake_xscom_journal()->engine_resets, n)
+#define assert_resets(n) assert_int_equal(fake_xscom_journal()->engine_resets, n)
 
 static int64_t write_to(uint32_t reg)
 {
 	return xscom_write(chip_find(CHIP), reg, VALUE);
 }
 
-static void boot_failing(uint32_t pvr, enum scom_outcome outcome,
-			 unsigned int times)
+static void boot_failing(uint32_t pvr, enum scom_outcome outcome, unsigned int times)
 {
 	boot(&(struct fake_machine){ .pvr = pvr, .chips = 1 << CHIP });
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_BAD_ADDRESS,
-					       .reg = CURE,
-					       .times = SCOM_FOR_EVER });
-	fake_xscom_inject(
-		(struct scom_fault){ .outcome = outcome, .times = times });
+	fake_xscom_inject((struct scom_fault){
+		.outcome = SCOM_BAD_ADDRESS, .reg = CURE, .times = SCOM_FOR_EVER });
+	fake_xscom_inject((struct scom_fault){ .outcome = outcome, .times = times });
 }
 
 TEST(an_access_reaches_one_register_of_one_chip_without_waiting)
@@ -64,8 +60,7 @@ TEST(each_failure_has_its_own_result_and_leaves_the_engine_usable)
 
 		boot_failing(FAKE_POWER9, c->outcome, 2);
 		assert_int_equal(write_to(REG), c->result);
-		assert_int_equal(xscom_read(chip_find(CHIP), REG, &value),
-				 c->result);
+		assert_int_equal(xscom_read(chip_find(CHIP), REG, &value), c->result);
 		assert_int_equal(value, 7);
 		assert_resets(2);
 		assert_int_equal(write_to(REG), SUCCESS);
@@ -88,8 +83,7 @@ TEST(a_reset_begins_on_the_issuing_chip_and_ends_on_the_target)
 TEST(a_failed_reset_keeps_the_first_error_and_a_later_one_recovers)
 {
 	boot_failing(FAKE_POWER10, SCOM_CLOCK_ERROR, 1);
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_NO_REPLY,
-					       .reg = 0x90012 });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_NO_REPLY, .reg = 0x90012 });
 	assert_int_equal(write_to(REG), -27);
 	assert_int_equal(write_to(REG), -33);
 	assert_int_equal(fake_xscom_journal()->hangs, 1);
@@ -141,8 +135,7 @@ TEST(a_retried_read_gives_the_value_of_the_good_attempt)
 
 TEST(the_power9_erratum_is_cured_up_to_ten_times)
 {
-	static const uint32_t affected[] = { 0x20010a00, 0x20010abf,
-					     0x37010aa8 };
+	static const uint32_t affected[] = { 0x20010a00, 0x20010abf, 0x37010aa8 };
 
 	for_each_item(reg, affected) {
 		boot_failing(FAKE_POWER9, SCOM_BAD_ADDRESS, 10);
@@ -182,10 +175,8 @@ TEST(the_cure_is_not_tried_for_other_registers_codes_or_generations)
 TEST(a_late_reply_is_waited_for_whether_good_or_bad)
 {
 	boot(machines);
-	fake_xscom_inject(
-		(struct scom_fault){ .outcome = SCOM_OK, .delay = MSECS(1) });
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE,
-					       .delay = MSECS(1) });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OK, .delay = MSECS(1) });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE, .delay = MSECS(1) });
 	assert_int_equal(write_to(REG), SUCCESS);
 	assert_int_equal(write_to(REG), -14);
 }
@@ -201,22 +192,19 @@ TEST(a_thread_that_slept_through_the_deadline_polls_once_more)
 {
 	boot(machines);
 	fake_timebase_set_step(SECS(60));
-	fake_xscom_inject(
-		(struct scom_fault){ .outcome = SCOM_OK, .delay = SECS(90) });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OK, .delay = SECS(90) });
 	assert_int_equal(write_to(REG), SUCCESS);
 }
 
 TEST(the_opal_calls_write_and_read_back_big_endian)
 {
-	static const uint64_t buffers[] = { PAGE, PAGE + 0x13,
-					    0xc000000000000000 + OTHER_PAGE };
+	static const uint64_t buffers[] = { PAGE, PAGE + 0x13, 0xc000000000000000 + OTHER_PAGE };
 
 	boot(machines);
 	assert_int_equal(opal_xscom_write(CHIP, 0x7fffffff, VALUE), SUCCESS);
 	assert_int_equal(fake_xscom_peek(CHIP, 0x7fffffff), VALUE);
 	for_each_item(buffer, buffers) {
-		assert_int_equal(opal_xscom_read(CHIP, 0x7fffffff, *buffer),
-				 SUCCESS);
+		assert_int_equal(opal_xscom_read(CHIP, 0x7fffffff, *buffer), SUCCESS);
 		assert_memory_equal(real_pointer((uint32_t)*buffer),
 				    "\x01\x23\x45\x67\x89\xab\xcd\xef", 8);
 	}
@@ -244,15 +232,13 @@ TEST(the_opal_calls_refuse_bad_arguments_before_any_access)
 		{ 0, 1ul << 32 | REG, PARAMETER },
 		{ 0, 1ul << 63 | REG, -7 },
 	};
-	static const uint64_t buffers[] = { 0, FIRMWARE_BASE, FIRMWARE_BASE - 7,
-					    FAKE_RAM_SIZE, UINT64_MAX - 3 };
+	static const uint64_t buffers[] = { 0, FIRMWARE_BASE, FIRMWARE_BASE - 7, FAKE_RAM_SIZE,
+					    UINT64_MAX - 3 };
 
 	boot(machines);
 	for_each_item(t, targets) {
-		assert_int_equal(opal_xscom_read(t->chip, t->reg, PAGE),
-				 t->result);
-		assert_int_equal(opal_xscom_write(t->chip, t->reg, VALUE),
-				 t->result);
+		assert_int_equal(opal_xscom_read(t->chip, t->reg, PAGE), t->result);
+		assert_int_equal(opal_xscom_write(t->chip, t->reg, VALUE), t->result);
 	}
 	for_each_item(buffer, buffers)
 		assert_int_equal(opal_xscom_read(0, REG, *buffer), PARAMETER);

@@ -71,19 +71,11 @@ TEST(a_sound_tree_passes_and_no_shorter_part_of_it_does)
 
 TEST(a_bad_header_is_refused)
 {
-	assert_refused(check_with(offsetof(struct fdt_header, magic), 0),
-		       "magic");
-	assert_refused(check_with(offsetof(struct fdt_header, version), 16),
-		       "version 16");
-	assert_refused(
-		check_with(offsetof(struct fdt_header, off_dt_struct), 57),
-		"aligned");
-	assert_refused(
-		check_with(offsetof(struct fdt_header, size_dt_strings), 9999),
-		"header");
-	assert_refused(
-		check_with(offsetof(struct fdt_header, size_dt_struct), 8),
-		"ends inside");
+	assert_refused(check_with(offsetof(struct fdt_header, magic), 0), "magic");
+	assert_refused(check_with(offsetof(struct fdt_header, version), 16), "version 16");
+	assert_refused(check_with(offsetof(struct fdt_header, off_dt_struct), 57), "aligned");
+	assert_refused(check_with(offsetof(struct fdt_header, size_dt_strings), 9999), "header");
+	assert_refused(check_with(offsetof(struct fdt_header, size_dt_struct), 8), "ends inside");
 }
 
 TEST(bad_tags_and_properties_are_refused)
@@ -136,8 +128,7 @@ TEST(a_property_of_the_wrong_form_reads_as_absent)
 	assert_int_equal(value, 0x01020304);
 	assert_false(tree_get_u32(tree, 0, "wide", &value));
 	assert_false(tree_get_u32(tree, 0, "missing", &value));
-	assert_true(tree_is_compatible(tree, 0, "one") &&
-		    tree_is_compatible(tree, 0, "two"));
+	assert_true(tree_is_compatible(tree, 0, "one") && tree_is_compatible(tree, 0, "two"));
 	assert_false(tree_is_compatible(tree, 0, "tw"));
 	assert_false(tree_has_device_type(tree, 0, "cpu"));
 }

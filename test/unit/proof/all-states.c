@@ -64,8 +64,7 @@ static void discover(struct node move, const struct core_view *cores)
 static void print_way_to(const struct node *node)
 {
 	static const char *const verbs[] = { "INIT", "START", "STOP" };
-	static const char *const fates[] = { "works", "fails",
-					     "fails but lands" };
+	static const char *const fates[] = { "works", "fails", "fails but lands" };
 	const struct call *call = node->call;
 
 	if (!node->parent)
@@ -74,20 +73,17 @@ static void print_way_to(const struct node *node)
 	if (call->verb == STOP_ALL)
 		printf("#   imc_stop_all()");
 	else
-		printf("#   %s type %lu, page 0x%lx, PIR 0x%lx, nest status %lu",
-		       verbs[call->verb], call->type, call->page, call->pir,
-		       call->nest_status);
+		printf("#   %s type %lu, page 0x%lx, PIR 0x%lx, nest status %lu", verbs[call->verb],
+		       call->type, call->page, call->pir, call->nest_status);
 	if (node->failure.first != WORKS)
-		printf("; SCOM %u %s, and each later one %s",
-		       node->failure.after + 1, fates[node->failure.first],
-		       fates[node->failure.rest]);
+		printf("; SCOM %u %s, and each later one %s", node->failure.after + 1,
+		       fates[node->failure.first], fates[node->failure.rest]);
 	putchar('\n');
 }
 
 static void fail(const struct node *node, const char *rule)
 {
-	printf("not ok 1 - %s: %s\n# A shortest sequence from boot:\n",
-	       machine_name, rule);
+	printf("not ok 1 - %s: %s\n# A shortest sequence from boot:\n", machine_name, rule);
 	print_way_to(node);
 	printf("# The last call answered %ld.\n", step.result);
 	exit(EXIT_FAILURE);
@@ -105,17 +101,14 @@ static void replay(const struct node *node)
 }
 
 /* False if the call ended before it came to the failure. */
-static bool try_move(const struct node *from, const struct call *call,
-		     struct failure failure)
+static bool try_move(const struct node *from, const struct call *call, struct failure failure)
 {
 	bool failed = small_machine_call(&step, call, failure);
 	const char *broken = spec_judge(&step);
 
-	if (broken || (!same_state(step.before, step.after) &&
-		       !g_hash_table_contains(seen, step.after))) {
-		struct node move = { .parent = from,
-				     .call = call,
-				     .failure = failure };
+	if (broken ||
+	    (!same_state(step.before, step.after) && !g_hash_table_contains(seen, step.after))) {
+		struct node move = { .parent = from, .call = call, .failure = failure };
 
 		if (broken)
 			fail(&move, broken);
@@ -135,9 +128,7 @@ static void try_call(const struct node *from, const struct call *call)
 	for (unsigned int after = 0; after < writes; after++)
 		for (int first = FAILS; first <= FAILS_BUT_LANDS; first++)
 			for (int rest = WORKS; rest <= FAILS_BUT_LANDS; rest++)
-				if (!try_move(from, call,
-					      (struct failure){ after, first,
-								rest }))
+				if (!try_move(from, call, (struct failure){ after, first, rest }))
 					fail(from, "each SCOM can be failed");
 }
 

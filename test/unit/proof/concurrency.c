@@ -29,15 +29,13 @@ static pthread_barrier_t starting_line;
 /* Only the trace register of PIR's core is ever broken. */
 static bool trace_is_broken;
 
-static void tally(struct caller *me, enum imc_call call, int64_t result,
-		  int64_t may_be)
+static void tally(struct caller *me, enum imc_call call, int64_t result, int64_t may_be)
 {
 	me->calls[call]++;
 	me->refusals += result == PARAMETER || result == WRONG_STATE;
 	me->hardware_errors += result == HARDWARE;
 	/* Another thread's stop-all can come between an INIT and its START. */
-	me->surprises += result != may_be &&
-			 !(call == IMC_CALL_START && result == WRONG_STATE);
+	me->surprises += result != may_be && !(call == IMC_CALL_START && result == WRONG_STATE);
 }
 
 static void use_own_register(struct caller *me, uint64_t value)
@@ -60,22 +58,18 @@ static void make_a_call(struct caller *me, unsigned int choice)
 	case 0:
 	case 1:
 		tally(me, IMC_CALL_INIT,
-		      opal_imc_counters_init(type, PAGE * (me->index + 1) / 2,
-					     pir),
+		      opal_imc_counters_init(type, PAGE * (me->index + 1) / 2, pir),
 		      fails ? HARDWARE : SUCCESS);
 		break;
 	case 2:
 	case 3:
-		tally(me, IMC_CALL_START, opal_imc_counters_start(type, pir),
-		      SUCCESS);
+		tally(me, IMC_CALL_START, opal_imc_counters_start(type, pir), SUCCESS);
 		break;
 	case 4:
-		tally(me, IMC_CALL_STOP, opal_imc_counters_stop(type, pir),
-		      SUCCESS);
+		tally(me, IMC_CALL_STOP, opal_imc_counters_stop(type, pir), SUCCESS);
 		break;
 	case 5:
-		tally(me, IMC_CALL_INIT, opal_imc_counters_init(CORE, 1, pir),
-		      PARAMETER);
+		tally(me, IMC_CALL_INIT, opal_imc_counters_init(CORE, 1, pir), PARAMETER);
 		break;
 	case 6:
 		use_own_register(me, choice);
@@ -106,13 +100,11 @@ static void guard_and_yield(const struct scom_access *write)
 		processor_relax();
 }
 
-static void check_record(const struct imc_core_state *record,
-			 const struct caller *callers)
+static void check_record(const struct imc_core_state *record, const struct caller *callers)
 {
 	struct caller sum = { 0 };
 
-	for (const struct caller *one = callers; one < callers + CALLERS;
-	     one++) {
+	for (const struct caller *one = callers; one < callers + CALLERS; one++) {
 		if (one->target - from_be32(record->pir) >= 4 * halves())
 			continue;
 		for (int call = 0; call < IMC_CALLS; call++)
@@ -121,17 +113,14 @@ static void check_record(const struct imc_core_state *record,
 		sum.hardware_errors += one->hardware_errors;
 	}
 	for (int call = 0; call < IMC_CALLS; call++)
-		assert_int_equal(from_be64(record->calls[call]),
-				 sum.calls[call]);
+		assert_int_equal(from_be64(record->calls[call]), sum.calls[call]);
 	assert_int_equal(from_be64(record->refusals), sum.refusals);
-	assert_int_equal(from_be64(record->hardware_errors),
-			 sum.hardware_errors);
+	assert_int_equal(from_be64(record->hardware_errors), sum.hardware_errors);
 
 	for (unsigned int half = 0; half < halves(); half++)
-		assert_int_equal(
-			fake_engine_is_running(from_be32(record->chip),
-					       from_be32(record->core) + half),
-			record->mode != IMC_MODE_STOPPED);
+		assert_int_equal(fake_engine_is_running(from_be32(record->chip),
+							from_be32(record->core) + half),
+				 record->mode != IMC_MODE_STOPPED);
 }
 
 static void check_tallies(const struct caller *callers)
@@ -147,17 +136,14 @@ static void check_tallies(const struct caller *callers)
 		uint64_t accesses = 0;
 
 		for (size_t at = 0; at < journal->count; at++)
-			accesses += journal->accesses[at].reg ==
-				    SCRATCH_REGISTER + i;
+			accesses += journal->accesses[at].reg == SCRATCH_REGISTER + i;
 		assert_int_equal(accesses, callers[i].xscom_calls);
 		assert_int_equal(callers[i].surprises, 0);
 	}
 	assert_int_equal(journal->hangs, 0);
 	assert_int_equal(journal->engine_resets != 0, trace_is_broken);
 	assert_int_not_equal(
-		writes_of(CHIP, fake_engine_registers(FIRST_HALF).htm_mode,
-			  ENGINE_RUNNING),
-		0);
+		writes_of(CHIP, fake_engine_registers(FIRST_HALF).htm_mode, ENGINE_RUNNING), 0);
 }
 
 static void race_on(struct fake_machine machine, const uint32_t *targets)
@@ -170,18 +156,17 @@ static void race_on(struct fake_machine machine, const uint32_t *targets)
 	fake_nest_set(0, FAKE_NEST_STATUS, 1);
 	fake_nest_set(CHIP, FAKE_NEST_STATUS, 1);
 	if (trace_is_broken)
-		fake_xscom_inject((struct scom_fault){
-			.outcome = SCOM_PARITY_ERROR,
-			.chips = 1 << CHIP,
-			.reg = fake_engine_registers(FIRST_HALF).trace,
-			.times = SCOM_FOR_EVER });
+		fake_xscom_inject(
+			(struct scom_fault){ .outcome = SCOM_PARITY_ERROR,
+					     .chips = 1 << CHIP,
+					     .reg = fake_engine_registers(FIRST_HALF).trace,
+					     .times = SCOM_FOR_EVER });
 
 	pthread_barrier_init(&starting_line, NULL, CALLERS);
 	for (unsigned int i = 0; i < CALLERS; i++) {
 		callers[i].index = i;
 		callers[i].target = targets[i];
-		assert_int_equal(pthread_create(&callers[i].thread, NULL,
-						make_calls, &callers[i]),
+		assert_int_equal(pthread_create(&callers[i].thread, NULL, make_calls, &callers[i]),
 				 0);
 	}
 	for (unsigned int i = 0; i < CALLERS; i++)
@@ -193,7 +178,8 @@ static void race_on(struct fake_machine machine, const uint32_t *targets)
 static void race(bool broken, const uint32_t targets[CALLERS])
 {
 	trace_is_broken = broken;
-	for_each_item(machine, machines) race_on(*machine, targets);
+	for_each_item(machine, machines)
+		race_on(*machine, targets);
 }
 
 TEST(calls_at_once_on_one_core_are_safe_and_all_counted)

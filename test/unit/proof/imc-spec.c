@@ -27,12 +27,11 @@ enum {
 static bool is_unchanged(const struct step *step, int core)
 {
 	return !step->accessed[core] &&
-	       !memcmp(&step->before[core], &step->after[core],
-		       sizeof(struct core_view));
+	       !memcmp(&step->before[core], &step->after[core], sizeof(struct core_view));
 }
 
-static bool all_halves_hold(const struct step *step, int core,
-			    enum engine_register reg, uint64_t value)
+static bool all_halves_hold(const struct step *step, int core, enum engine_register reg,
+			    uint64_t value)
 {
 	return step->after[core].half[0][reg] == value &&
 	       step->after[core].half[step->halves - 1][reg] == value;
@@ -63,14 +62,13 @@ static unsigned int written(const struct step *step, int core)
 	return registers;
 }
 
-static const struct engine_write *last_mode_write(const struct step *step,
-						  int core, unsigned int half)
+static const struct engine_write *last_mode_write(const struct step *step, int core,
+						  unsigned int half)
 {
 	for (size_t i = step->write_count; i--;) {
 		const struct engine_write *write = &step->writes[i];
 
-		if (write->core == core && write->half == half &&
-		    write->reg == HTM_MODE)
+		if (write->core == core && write->half == half && write->reg == HTM_MODE)
 			return write;
 	}
 	return NULL;
@@ -90,9 +88,7 @@ static int64_t due_refusal(const struct step *step)
 	if (call->verb != START)
 		return SUCCESS;
 	if (call->type == NEST)
-		return call->nest_status == 1 || call->nest_status == 2
-			       ? SUCCESS
-			       : HARDWARE;
+		return call->nest_status == 1 || call->nest_status == 2 ? SUCCESS : HARDWARE;
 	core = &step->before[call->core];
 	if (!core->page || (call->type == TRACE && !core->trace_ready))
 		return WRONG_STATE;
@@ -110,28 +106,23 @@ static const char *judge_memory_safety(const struct step *step)
 		struct core_view *core = &now[write->core];
 		uint64_t *engine = core->half[write->half];
 
-		REQUIRE(write->reg < REGISTERS,
-			"only an engine's four settings are written");
+		REQUIRE(write->reg < REGISTERS, "only an engine's four settings are written");
 		if (write->reg == PDBAR) {
 			REQUIRE(engine[HTM_MODE] != ENGINE_RUNNING,
 				"PDBAR never moves under a running engine");
-			REQUIRE(step->call->page_is_valid &&
-					write->value == step->call->page,
+			REQUIRE(step->call->page_is_valid && write->value == step->call->page,
 				"PDBAR takes only the caller's valid page");
 		}
 		if (write->reg == HTM_MODE && write->value != ENGINE_STOPPED)
-			REQUIRE(write->value == ENGINE_RUNNING &&
-					step->call->verb == START &&
-					core->page &&
-					engine[PDBAR] == core->page &&
+			REQUIRE(write->value == ENGINE_RUNNING && step->call->verb == START &&
+					core->page && engine[PDBAR] == core->page &&
 					engine[EVENT_MASK] == ENGINE_EVENT_MASK,
 				"an engine never runs without a valid page");
 		if (write->landed)
 			engine[write->reg] = write->value;
 	}
 	for (int core = 0; core < CORES; core++)
-		REQUIRE(!runs(&step->after[core]) ||
-				step->after[core].mode != STOPPED,
+		REQUIRE(!runs(&step->after[core]) || step->after[core].mode != STOPPED,
 			"a running engine never counts as stopped");
 	return NULL;
 }
@@ -141,22 +132,18 @@ static const char *judge_stopping(const struct step *step, int core)
 	bool confirmed = true;
 
 	for (unsigned int half = 0; half < step->halves; half++) {
-		const struct engine_write *last =
-			last_mode_write(step, core, half);
+		const struct engine_write *last = last_mode_write(step, core, half);
 
-		REQUIRE(last && last->value == ENGINE_STOPPED,
-			"every half is told to stop");
+		REQUIRE(last && last->value == ENGINE_STOPPED, "every half is told to stop");
 		confirmed &= !last->failed;
 	}
-	REQUIRE(!confirmed || !runs(&step->after[core]),
-		"STOP on working hardware always stops");
+	REQUIRE(!confirmed || !runs(&step->after[core]), "STOP on working hardware always stops");
 	REQUIRE(step->after[core].mode == (confirmed ? STOPPED : UNKNOWN),
 		"a core counts as stopped just if every half confirmed it");
 	return NULL;
 }
 
-static const char *judge_core_init(const struct step *step, int core,
-				   bool failed)
+static const char *judge_core_init(const struct step *step, int core, bool failed)
 {
 	const struct core_view *after = &step->after[core];
 
@@ -166,14 +153,12 @@ static const char *judge_core_init(const struct step *step, int core,
 	REQUIRE(after->page == (failed ? 0 : step->call->page),
 		"a core has a page just if its last INIT succeeded");
 	REQUIRE(failed || (all_halves_hold(step, core, PDBAR, after->page) &&
-			   all_halves_hold(step, core, EVENT_MASK,
-					   ENGINE_EVENT_MASK)),
+			   all_halves_hold(step, core, EVENT_MASK, ENGINE_EVENT_MASK)),
 		"core INIT programs every half");
 	return judge_stopping(step, core);
 }
 
-static const char *judge_trace_init(const struct step *step, int core,
-				    bool failed)
+static const char *judge_trace_init(const struct step *step, int core, bool failed)
 {
 	const struct core_view *before = &step->before[core];
 	const struct core_view *after = &step->after[core];
@@ -181,10 +166,8 @@ static const char *judge_trace_init(const struct step *step, int core,
 
 	REQUIRE(after->page == before->page && !(others & ~(1u << HTM_MODE)),
 		"trace INIT leaves the page and the event mask alone");
-	REQUIRE(after->trace_ready == !failed,
-		"trace is ready just if its last INIT succeeded");
-	REQUIRE(failed || all_halves_hold(step, core, TRACE_SETTING,
-					  fake_engine_trace_setting()),
+	REQUIRE(after->trace_ready == !failed, "trace is ready just if its last INIT succeeded");
+	REQUIRE(failed || all_halves_hold(step, core, TRACE_SETTING, fake_engine_trace_setting()),
 		"trace INIT programs every half");
 	if (before->mode == STOPPED)
 		return judge_stopping(step, core);
@@ -198,14 +181,12 @@ static const char *judge_switch(const struct step *step, int core, bool failed)
 	const struct core_view *before = &step->before[core];
 	const struct core_view *after = &step->after[core];
 
-	REQUIRE(after->page == before->page &&
-			after->trace_ready == before->trace_ready &&
+	REQUIRE(after->page == before->page && after->trace_ready == before->trace_ready &&
 			written(step, core) == 1u << HTM_MODE,
 		"START and STOP switch HTM mode, and nothing else");
 	if (step->call->verb == STOP || failed)
 		return judge_stopping(step, core);
-	REQUIRE(all_halves_hold(step, core, HTM_MODE, ENGINE_RUNNING),
-		"START starts every half");
+	REQUIRE(all_halves_hold(step, core, HTM_MODE, ENGINE_RUNNING), "START starts every half");
 	REQUIRE(after->mode == (step->call->type == CORE ? COUNTING : TRACING),
 		"the mode is that of the last START");
 	return NULL;
@@ -219,12 +200,11 @@ static const char *judge_stop_all(const struct step *step)
 		const struct core_view *after = &step->after[core];
 		const char *broken = NULL;
 
-		REQUIRE(!after->page && !after->trace_ready,
-			"stopping all forgets every INIT");
+		REQUIRE(!after->page && !after->trace_ready, "stopping all forgets every INIT");
 		REQUIRE(!(written(step, core) & ~(1u << HTM_MODE)),
 			"stopping all writes only HTM mode");
-		if (step->before[core].mode != STOPPED ||
-		    after->mode != STOPPED || step->accessed[core])
+		if (step->before[core].mode != STOPPED || after->mode != STOPPED ||
+		    step->accessed[core])
 			broken = judge_stopping(step, core);
 		REQUIRE(!broken, broken);
 		failed |= any_write_failed(step, core);
@@ -239,10 +219,8 @@ static const char *judge_nest(const struct step *step)
 {
 	static const uint64_t commands[] = { [START] = 1, [STOP] = 2 };
 
-	REQUIRE(is_unchanged(step, 0) && is_unchanged(step, 1),
-		"a nest call touches no core");
-	REQUIRE(step->result == SUCCESS &&
-			step->nest_command == commands[step->call->verb],
+	REQUIRE(is_unchanged(step, 0) && is_unchanged(step, 1), "a nest call touches no core");
+	REQUIRE(step->result == SUCCESS && step->nest_command == commands[step->call->verb],
 		"a nest call succeeds, and gives its command");
 	return NULL;
 }
@@ -257,10 +235,8 @@ const char *spec_judge(const struct step *step)
 	REQUIRE(!broken, broken);
 	REQUIRE(!step->strayed, "no call touches a register of something else");
 	if (refusal) {
-		REQUIRE(step->result == refusal,
-			"a bad call is refused with its own result");
-		REQUIRE(is_unchanged(step, 0) && is_unchanged(step, 1) &&
-				!step->nest_command,
+		REQUIRE(step->result == refusal, "a bad call is refused with its own result");
+		REQUIRE(is_unchanged(step, 0) && is_unchanged(step, 1) && !step->nest_command,
 			"a refused call changes nothing");
 		return NULL;
 	}

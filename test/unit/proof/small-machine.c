@@ -28,18 +28,17 @@ static unsigned int core_number(int core, unsigned int half)
 
 uint64_t small_machine_pir(int core, bool last_thread)
 {
-	return (SMALL_CHIP << 8 | core_number(core, 0) << 2) +
-	       (last_thread ? 4 * halves - 1 : 0);
+	return (SMALL_CHIP << 8 | core_number(core, 0) << 2) + (last_thread ? 4 * halves - 1 : 0);
 }
 
 void small_machine_build(uint32_t pvr)
 {
 	version = pvr;
 	halves = pvr & 0x1000 ? 1 : 2;
-	fake_machine_build(&(struct fake_machine){
-		.pvr = pvr,
-		.chips = 1 << SMALL_CHIP,
-		.cores = ((1 << CORES * halves) - 1) << FIRST_CORE });
+	fake_machine_build(
+		&(struct fake_machine){ .pvr = pvr,
+					.chips = 1 << SMALL_CHIP,
+					.cores = ((1 << CORES * halves) - 1) << FIRST_CORE });
 
 	for (int core = 0; core < CORES; core++) {
 		for (unsigned int half = 0; half < halves; half++) {
@@ -104,10 +103,8 @@ void small_machine_undo(const struct step *step)
 		const struct core_view *core = &step->before[write->core];
 
 		if (write->landed)
-			fake_xscom_poke(
-				SMALL_CHIP,
-				addresses[write->core][write->half][write->reg],
-				core->half[write->half][write->reg]);
+			fake_xscom_poke(SMALL_CHIP, addresses[write->core][write->half][write->reg],
+					core->half[write->half][write->reg]);
 	}
 }
 
@@ -122,8 +119,7 @@ static bool locate(const struct scom_access *access, struct engine_write *at)
 			for (at->reg = 0; at->reg < REGISTERS; at->reg++)
 				if (access->reg == address[at->reg])
 					return true;
-			if (access->reg ==
-			    address[HTM_MODE] + status_from_htm_mode)
+			if (access->reg == address[HTM_MODE] + status_from_htm_mode)
 				return true;
 		}
 	}
@@ -160,8 +156,7 @@ static bool read_journal(struct step *step, struct failure failure)
 		write.landed = fate != FAILS && write.reg < REGISTERS;
 		step->writes[step->write_count++] = write;
 		if (write.landed)
-			step->after[write.core].half[write.half][write.reg] =
-				write.value;
+			step->after[write.core].half[write.half][write.reg] = write.value;
 	}
 	if (journal->hangs)
 		checkstop("an access without a reset after a failed one");
@@ -171,19 +166,17 @@ static bool read_journal(struct step *step, struct failure failure)
 static void inject(enum write_fate fate, unsigned int after, unsigned int times)
 {
 	if (fate != WORKS)
-		fake_xscom_inject((struct scom_fault){
-			.outcome = SCOM_PARITY_ERROR,
-			.after = after,
-			.times = times,
-			.write_lands = fate == FAILS_BUT_LANDS });
+		fake_xscom_inject((struct scom_fault){ .outcome = SCOM_PARITY_ERROR,
+						       .after = after,
+						       .times = times,
+						       .write_lands = fate == FAILS_BUT_LANDS });
 }
 
 static int64_t perform(const struct call *call)
 {
 	switch (call->verb) {
 	case INIT:
-		return opal_imc_counters_init(call->type, call->page,
-					      call->pir);
+		return opal_imc_counters_init(call->type, call->page, call->pir);
 	case START:
 		return opal_imc_counters_start(call->type, call->pir);
 	case STOP:
@@ -193,8 +186,7 @@ static int64_t perform(const struct call *call)
 	}
 }
 
-bool small_machine_call(struct step *step, const struct call *call,
-			struct failure failure)
+bool small_machine_call(struct step *step, const struct call *call, struct failure failure)
 {
 	fake_xscom_heal();
 	fake_xscom_clear_journal();

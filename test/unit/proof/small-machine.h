@@ -25,8 +25,7 @@ uint64_t small_machine_pir(int core, bool last_thread);
 void small_machine_boot(struct step *step);
 
 /* Makes the call, and fills in @step. True if a SCOM failed. */
-bool small_machine_call(struct step *step, const struct call *call,
-			struct failure failure);
+bool small_machine_call(struct step *step, const struct call *call, struct failure failure);
 
 /* Takes the machine back from @step->after to @step->before. */
 void small_machine_undo(const struct step *step);

@@ -38,8 +38,7 @@ static void send_copy(const struct datagram *original)
 
 	assert(copy);
 	memcpy(copy, original, size);
-	by->busy_until = net.spacing +
-			 (by->busy_until > net.now ? by->busy_until : net.now);
+	by->busy_until = net.spacing + (by->busy_until > net.now ? by->busy_until : net.now);
 	copy->due = by->busy_until + net.delay + network_random(net.jitter + 1);
 	while (*place && (*place)->due <= copy->due)
 		place = &(*place)->next;
@@ -58,16 +57,14 @@ static void launch(void)
 		return;
 	being_filled = NULL;
 	sent = (struct sent){ .by = datagram->by, .route = datagram->route };
-	well_formed =
-		wire_decode(&sent.packet, datagram->bytes, datagram->size);
+	well_formed = wire_decode(&sent.packet, datagram->bytes, datagram->size);
 	assert(well_formed);
 	sent.packet.payload = NULL;
 	if (net.sent_count < HISTORY)
 		net.sent[net.sent_count++] = sent;
 
 	if (!sent.by->cut_off && !peer_of(sent.by)->cut_off &&
-	    sent.route.address == peer_of(sent.by)->address &&
-	    !(net.drops && net.drops(&sent)) &&
+	    sent.route.address == peer_of(sent.by)->address && !(net.drops && net.drops(&sent)) &&
 	    network_random(100) >= net.loss) {
 		send_copy(datagram);
 		if (network_random(100) < net.duplication)
@@ -76,20 +73,18 @@ static void launch(void)
 	free(datagram);
 }
 
-static void *reserve(struct rud_link *link, const struct rud_route *route,
-		     size_t size)
+static void *reserve(struct rud_link *link, const struct rud_route *route, size_t size)
 {
 	launch();
 	being_filled = malloc(sizeof(*being_filled) + size);
 	assert(being_filled);
-	*being_filled = (struct datagram){ .by = (struct node *)link,
-					   .route = *route,
-					   .size = size };
+	*being_filled =
+		(struct datagram){ .by = (struct node *)link, .route = *route, .size = size };
 	return being_filled->bytes;
 }
 
-static void start_node(struct node *node, uint32_t address,
-		       struct rud_config config, unsigned int cq_depth)
+static void start_node(struct node *node, uint32_t address, struct rud_config config,
+		       unsigned int cq_depth)
 {
 	int error;
 
@@ -98,8 +93,7 @@ static void start_node(struct node *node, uint32_t address,
 	config.clock = &net.clock;
 	error = rud_endpoint_create(&config, &node->link, &node->endpoint)
 			?: rud_cq_create(node->endpoint, cq_depth,
-					 RUD_CQ_RAW_STAMP | RUD_CQ_WALL_CLOCK,
-					 &node->cq);
+					 RUD_CQ_RAW_STAMP | RUD_CQ_WALL_CLOCK, &node->cq);
 	assert(!error);
 }
 
@@ -124,8 +118,7 @@ void network_start(const struct rud_config *config, unsigned int cq_depth)
 	start_node(&net.server, 0xc0000202, *config, cq_depth);
 }
 
-void network_inject(struct node *to, const struct rud_route *from,
-		    const void *bytes, size_t size)
+void network_inject(struct node *to, const struct rud_route *from, const void *bytes, size_t size)
 {
 	rud_receive(to->endpoint, from, bytes, size, net.now);
 	launch();
@@ -133,8 +126,7 @@ void network_inject(struct node *to, const struct rud_route *from,
 
 bool network_step(uint64_t until)
 {
-	uint64_t next =
-		earlier(until, rud_advance(net.client.endpoint, net.now));
+	uint64_t next = earlier(until, rud_advance(net.client.endpoint, net.now));
 
 	next = earlier(next, rud_advance(net.server.endpoint, net.now));
 	launch();
@@ -148,8 +140,7 @@ bool network_step(uint64_t until)
 					  .tos = datagram->route.tos };
 
 		in_transit = datagram->next;
-		network_inject(peer_of(datagram->by), &from, datagram->bytes,
-			       datagram->size);
+		network_inject(peer_of(datagram->by), &from, datagram->bytes, datagram->size);
 		free(datagram);
 	}
 	return net.now < until;
@@ -163,8 +154,7 @@ void network_run(uint64_t ticks)
 		;
 }
 
-size_t network_encode(const struct packet *packet, uint8_t fill,
-		      uint8_t datagram[RUD_MAX_DATAGRAM])
+size_t network_encode(const struct packet *packet, uint8_t fill, uint8_t datagram[RUD_MAX_DATAGRAM])
 {
 	memset(wire_encode(packet, datagram), fill, wire_payload_size(packet));
 	return wire_header_size(packet) + wire_payload_size(packet);

@@ -29,11 +29,9 @@ extern struct network {
 	uint64_t now, random;
 	unsigned int loss, duplication; /* percent */
 	uint64_t delay, jitter; /* jitter reorders */
-	uint64_t
-		spacing; /* between one node's packets; 0 delivers in batches */
+	uint64_t spacing; /* between one node's packets; 0 delivers in batches */
 	bool (*drops)(const struct sent *sent);
-	/* The first HISTORY since sent_count was zeroed, the lost among them.
-	 */
+	/* The first HISTORY since sent_count was zeroed, the lost among them. */
 	struct sent sent[HISTORY];
 	size_t sent_count;
 } net;
@@ -47,8 +45,7 @@ bool network_step(uint64_t until);
 void network_run(uint64_t ticks);
 
 /* Hands @to a datagram at once. Its answers are in the history on return. */
-void network_inject(struct node *to, const struct rud_route *from,
-		    const void *bytes, size_t size);
+void network_inject(struct node *to, const struct rud_route *from, const void *bytes, size_t size);
 /* The payload is @fill repeated. Returns the datagram's size. */
 size_t network_encode(const struct packet *packet, uint8_t fill,
 		      uint8_t datagram[RUD_MAX_DATAGRAM]);

@@ -26,8 +26,7 @@ uint32_t connect_with(uint8_t tos)
 {
 	uint32_t number;
 
-	assert_int_equal(rud_connect(CLIENT->endpoint, SERVER->address, tos,
-				     CLIENT->cq, &number),
+	assert_int_equal(rud_connect(CLIENT->endpoint, SERVER->address, tos, CLIENT->cq, &number),
 			 0);
 	return number;
 }
@@ -48,8 +47,7 @@ void start_with(struct rud_config config)
 	memcpy(remote, pattern, REGION);
 	memset(local, 0, REGION);
 	assert_int_equal(rud_register(SERVER->endpoint, remote, REGION,
-				      RUD_REMOTE_READ | RUD_REMOTE_WRITE,
-				      &stag),
+				      RUD_REMOTE_READ | RUD_REMOTE_WRITE, &stag),
 			 0);
 	assert_int_equal(rud_listen(SERVER->endpoint, 0, SERVER->cq), 0);
 	connection = connect_with(0);
@@ -96,8 +94,7 @@ unsigned int occurrences(const char *text, const char *words)
 	return count;
 }
 
-struct rud_request request_for(enum rud_operation operation, uint64_t offset,
-			       uint32_t length)
+struct rud_request request_for(enum rud_operation operation, uint64_t offset, uint32_t length)
 {
 	return (struct rud_request){ .id = offset,
 				     .operation = operation,
@@ -143,12 +140,10 @@ void assert_no_completion(struct node *node)
 	assert_int_equal(rud_cq_poll(node->cq, &completion), 0);
 }
 
-static bool matches(const struct sent *sent, const struct node *by,
-		    enum pds_type type)
+static bool matches(const struct sent *sent, const struct node *by, enum pds_type type)
 {
 	return sent->by == by &&
-	       (sent->packet.type == type ||
-		(type == PDS_ACK && sent->packet.type == PDS_ACK_CC));
+	       (sent->packet.type == type || (type == PDS_ACK && sent->packet.type == PDS_ACK_CC));
 }
 
 unsigned int count_sent(const struct node *by, enum pds_type type)
@@ -172,8 +167,7 @@ const struct sent *last_sent(const struct node *by, enum pds_type type)
 
 static bool drops_doomed(const struct sent *sent)
 {
-	if (!matches(sent, doomed.by, doomed.packet.type) ||
-	    sent->packet.psn != doomed.packet.psn)
+	if (!matches(sent, doomed.by, doomed.packet.type) || sent->packet.psn != doomed.packet.psn)
 		return false;
 	net.drops = NULL;
 	return true;
@@ -181,21 +175,18 @@ static bool drops_doomed(const struct sent *sent)
 
 void drop_once(const struct node *by, enum pds_type type, uint32_t psn)
 {
-	doomed = (struct sent){ .by = by,
-				.packet = { .type = type, .psn = psn } };
+	doomed = (struct sent){ .by = by, .packet = { .type = type, .psn = psn } };
 	net.drops = drops_doomed;
 }
 
 void tell_with_tos(struct node *to, struct packet packet, uint8_t tos)
 {
-	struct rud_route from = {
-		.address = (to == SERVER ? CLIENT : SERVER)->address, .tos = tos
-	};
+	struct rud_route from = { .address = (to == SERVER ? CLIENT : SERVER)->address,
+				  .tos = tos };
 	uint8_t datagram[RUD_MAX_DATAGRAM];
 
 	net.sent_count = 0;
-	network_inject(to, &from, datagram,
-		       network_encode(&packet, FILL, datagram));
+	network_inject(to, &from, datagram, network_encode(&packet, FILL, datagram));
 }
 
 void tell(struct node *to, struct packet packet)

@@ -33,8 +33,7 @@ const char *logged(void);
 unsigned int occurrences(const char *text, const char *words);
 
 /* It uses local[] at the same offset. */
-struct rud_request request_for(enum rud_operation operation, uint64_t offset,
-			       uint32_t length);
+struct rud_request request_for(enum rud_operation operation, uint64_t offset, uint32_t length);
 void post(struct rud_request request);
 /* Runs the network until @node has a completion. */
 struct rud_completion await(struct node *node);

@@ -30,11 +30,9 @@ static void start_in(bool dscp_mode, uint8_t listener_tos, uint8_t tos)
 static void assert_class(const struct node *by, uint8_t tos, uint8_t priority)
 {
 	net.sent_count = 0;
-	assert_int_equal(outcome_of(request_for(RUD_READ, 0, 2048)),
-			 RUD_SUCCESS);
+	assert_int_equal(outcome_of(request_for(RUD_READ, 0, 2048)), RUD_SUCCESS);
 	assert_true(count_sent(by, PDS_REQUEST) && count_sent(by, PDS_ACK));
-	for (const struct sent *sent = net.sent;
-	     sent < net.sent + net.sent_count; sent++)
+	for (const struct sent *sent = net.sent; sent < net.sent + net.sent_count; sent++)
 		if (sent->by == by) {
 			assert_int_equal(sent->route.tos, tos);
 			assert_int_equal(sent->route.priority, priority);
@@ -44,8 +42,7 @@ static void assert_class(const struct node *by, uint8_t tos, uint8_t priority)
 static void change(struct node *node, struct rud_classes classes, int result)
 {
 	rud_classes_begin_change(node->endpoint);
-	assert_int_equal(rud_classes_end_change(node->endpoint, &classes),
-			 result);
+	assert_int_equal(rud_classes_end_change(node->endpoint, &classes), result);
 }
 
 TEST(connect_maps_its_own_dscp_and_drops_the_ecn_bits)
@@ -62,8 +59,7 @@ TEST(legacy_connect_follows_bits_4_and_3)
 		{ 0, 0 }, { CS6, 0 }, { AF31, 2 }, { AF42, 6 }, { EF, 4 }
 	};
 
-	for_each_item(row, rows)
-	{
+	for_each_item(row, rows) {
 		start_in(false, 0, (*row)[0]);
 		assert_class(CLIENT, (*row)[0], (*row)[1]);
 	}
@@ -73,8 +69,7 @@ TEST(accept_takes_the_peers_tos_and_the_listeners_priority_and_warns)
 {
 	start_in(true, EF, AF31);
 	assert_class(SERVER, AF31, 46 % 7);
-	assert_int_equal(
-		occurrences(logged(), "TOS 0x68, and we listen with 0xb8"), 1);
+	assert_int_equal(occurrences(logged(), "TOS 0x68, and we listen with 0xb8"), 1);
 }
 
 TEST(legacy_accept_takes_the_larger_tos_and_its_priority_and_warns)
@@ -161,8 +156,7 @@ TEST(a_priority_of_8_is_refused_and_changes_nothing)
 	struct rud_endpoint *endpoint;
 
 	config.classes.priority_of_dscp[63] = 8;
-	assert_int_equal(rud_endpoint_create(&config, NULL, &endpoint),
-			 -EINVAL);
+	assert_int_equal(rud_endpoint_create(&config, NULL, &endpoint), -EINVAL);
 	start_in(true, 0, 0);
 	change(CLIENT, config.classes, -EINVAL);
 	connection = connect_with(AF31);

@@ -15,9 +15,7 @@ static uint64_t time_of(uint64_t stamp)
 {
 	uint64_t nanoseconds;
 
-	assert_int_equal(rud_clock_to_nanoseconds(&page, stamp & STAMP_MASK,
-						  &nanoseconds),
-			 0);
+	assert_int_equal(rud_clock_to_nanoseconds(&page, stamp & STAMP_MASK, &nanoseconds), 0);
 	return nanoseconds;
 }
 
@@ -62,11 +60,8 @@ TEST(it_agrees_with_mlx5dv_exactly_in_the_future_and_within_1_ns_in_the_past)
 						     .mult = page.mult,
 						     .shift = page.shift,
 						     .mask = page.mask };
-		assert_int_equal(time_of(now + away),
-				 mlx5dv_ts_to_ns(&theirs, now + away));
-		assert_in_range(mlx5dv_ts_to_ns(&theirs, now - away) -
-					time_of(now - away),
-				0, 1);
+		assert_int_equal(time_of(now + away), mlx5dv_ts_to_ns(&theirs, now + away));
+		assert_in_range(mlx5dv_ts_to_ns(&theirs, now - away) - time_of(now - away), 0, 1);
 	}
 }
 
@@ -97,12 +92,9 @@ TEST(an_impossible_page_is_refused)
 	};
 	uint64_t value, mask;
 
-	for_each_item(bad, pages)
-	{
-		assert_int_equal(rud_clock_to_nanoseconds(bad, 0, &value),
-				 -EINVAL);
-		assert_int_equal(rud_clock_describe(bad, &value, &mask),
-				 -EINVAL);
+	for_each_item(bad, pages) {
+		assert_int_equal(rud_clock_to_nanoseconds(bad, 0, &value), -EINVAL);
+		assert_int_equal(rud_clock_describe(bad, &value, &mask), -EINVAL);
 	}
 }
 
@@ -125,12 +117,10 @@ TEST(a_reader_never_sees_half_an_update)
 
 	page.sign = 0;
 	rud_clock_set(&page, 0, EPOCH);
-	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = update_page },
-		  NULL);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = update_page }, NULL);
 	ualarm(100, 100);
 	while (updates < UPDATES)
-		torn += !rud_clock_to_nanoseconds(&page, 0, &nanoseconds) &&
-			nanoseconds != EPOCH;
+		torn += !rud_clock_to_nanoseconds(&page, 0, &nanoseconds) && nanoseconds != EPOCH;
 	ualarm(0, 0);
 	assert_int_equal(torn, 0);
 	assert_int_equal(page.sign, 2 * (updates + 1));
@@ -159,10 +149,8 @@ TEST(without_a_page_there_are_no_stamps)
 	assert_int_equal(rud_endpoint_create(&config, NULL, &endpoint), 0);
 	assert_int_equal(rud_query_clock(endpoint, &khz, &mask), 0);
 	assert_int_equal(khz | mask, 0);
-	assert_int_equal(rud_cq_create(endpoint, 1, RUD_CQ_RAW_STAMP, &cq),
-			 -EOPNOTSUPP);
-	assert_int_equal(rud_cq_create(endpoint, 1, RUD_CQ_WALL_CLOCK, &cq),
-			 -EOPNOTSUPP);
+	assert_int_equal(rud_cq_create(endpoint, 1, RUD_CQ_RAW_STAMP, &cq), -EOPNOTSUPP);
+	assert_int_equal(rud_cq_create(endpoint, 1, RUD_CQ_WALL_CLOCK, &cq), -EOPNOTSUPP);
 	assert_int_equal(rud_cq_create(endpoint, 1, 0, &cq), 0);
 	rud_endpoint_destroy(endpoint);
 }
@@ -174,16 +162,12 @@ TEST(a_raw_stamp_of_48_bits_and_the_wall_clock_are_requested_separately)
 
 		start();
 		net.now = (5ull << 48) + 512000 - 2 * net.delay;
-		assert_int_equal(
-			rud_cq_create(CLIENT->endpoint, 1, flags, &CLIENT->cq),
-			0);
+		assert_int_equal(rud_cq_create(CLIENT->endpoint, 1, flags, &CLIENT->cq), 0);
 		connection = connect_with(0);
 		post(request_for(RUD_WRITE, 0, 8));
 		completion = await(CLIENT);
-		assert_int_equal(completion.stamp,
-				 flags & RUD_CQ_RAW_STAMP ? 512000 : 0);
-		assert_int_equal(completion.nanoseconds,
-				 flags & RUD_CQ_WALL_CLOCK ? 1000000 : 0);
+		assert_int_equal(completion.stamp, flags & RUD_CQ_RAW_STAMP ? 512000 : 0);
+		assert_int_equal(completion.nanoseconds, flags & RUD_CQ_WALL_CLOCK ? 1000000 : 0);
 	}
 }
 
@@ -194,8 +178,7 @@ TEST(each_request_has_the_stamp_of_the_ack_that_covered_it_however_late_the_poll
 	start_playing(SERVER, usual_config());
 	/* Requests, packets and completions are all numbered differently. */
 	for (int i = 0; i < 6; i++) {
-		struct rud_request request =
-			request_for(RUD_WRITE, 8 * i, 2048);
+		struct rud_request request = request_for(RUD_WRITE, 8 * i, 2048);
 
 		request.unsignalled = i == 1;
 		post(request);

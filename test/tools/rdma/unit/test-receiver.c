@@ -26,12 +26,8 @@ TEST(by_default_16_kib_draw_an_ack_and_a_packet_counts_for_1_kib)
 {
 	struct rud_config config = rud_config_default();
 
-	assert_int_equal(
-		packets_for_an_ack(config.ack_trigger, config.ack_minimum, 8),
-		16);
-	assert_int_equal(packets_for_an_ack(config.ack_trigger,
-					    config.ack_minimum, 4096),
-			 4);
+	assert_int_equal(packets_for_an_ack(config.ack_trigger, config.ack_minimum, 8), 16);
+	assert_int_equal(packets_for_an_ack(config.ack_trigger, config.ack_minimum, 4096), 4);
 }
 
 TEST(the_trigger_and_the_minimum_can_be_set)

@@ -29,8 +29,7 @@ TEST(requests_carry_syn_until_the_first_ack)
 	post(request_for(RUD_WRITE, 0, 32768));
 	network_run(1);
 	assert_true(last_sent(CLIENT, PDS_REQUEST)->packet.flags & PDS_SYN);
-	assert_int_equal(last_sent(CLIENT, PDS_REQUEST)->packet.destination,
-			 net.sent_count - 1);
+	assert_int_equal(last_sent(CLIENT, PDS_REQUEST)->packet.destination, net.sent_count - 1);
 	await(CLIENT);
 	assert_false(last_sent(CLIENT, PDS_REQUEST)->packet.flags & PDS_SYN);
 }
@@ -82,14 +81,12 @@ TEST(a_response_below_cack_belongs_to_its_own_psn)
 TEST(no_tail_waits_for_a_timer)
 {
 	for (enum rud_operation op = RUD_WRITE; op <= RUD_READ; op++)
-		for (uint32_t length = 1; length < 300000;
-		     length = length * 3 + 1) {
+		for (uint32_t length = 1; length < 300000; length = length * 3 + 1) {
 			uint64_t began;
 
 			start_open();
 			began = net.now;
-			assert_int_equal(outcome_of(request_for(op, 0, length)),
-					 RUD_SUCCESS);
+			assert_int_equal(outcome_of(request_for(op, 0, length)), RUD_SUCCESS);
 			network_run(net.delay * 2);
 			assert_true(net.now - began < usual_config().ack_delay);
 			net.sent_count = 0;
@@ -104,16 +101,14 @@ TEST(losing_the_last_ack_costs_one_resend)
 	drop_once(SERVER, PDS_ACK, PSN(1));
 	assert_int_equal(outcome_of(request_for(RUD_WRITE, 0, 8)), RUD_SUCCESS);
 	assert_int_equal(STATISTICS(CLIENT)->resends, 1);
-	assert_int_equal(last_sent(CLIENT, PDS_REQUEST)->packet.flags,
-			 PDS_RETX | PDS_AR);
+	assert_int_equal(last_sent(CLIENT, PDS_REQUEST)->packet.flags, PDS_RETX | PDS_AR);
 }
 
 TEST(only_the_lost_packet_of_a_burst_is_resent)
 {
 	start_open();
 	drop_once(CLIENT, PDS_REQUEST, PSN(8));
-	assert_int_equal(outcome_of(request_for(RUD_WRITE, 0, 65536)),
-			 RUD_SUCCESS);
+	assert_int_equal(outcome_of(request_for(RUD_WRITE, 0, 65536)), RUD_SUCCESS);
 	assert_int_equal(STATISTICS(CLIENT)->resends, 1);
 	assert_memory_equal(local, remote, 65536);
 }
@@ -148,16 +143,14 @@ TEST(giving_up_fails_each_request_and_ends_the_connection)
 	assert_no_completion(CLIENT);
 	network_run(RUD_MS(2));
 	assert_completed(1, 3, RUD_TIMED_OUT);
-	assert_int_equal(rud_post(CLIENT->endpoint, connection, &request),
-			 -ENOTCONN);
+	assert_int_equal(rud_post(CLIENT->endpoint, connection, &request), -ENOTCONN);
 }
 
 TEST(some_nacks_mean_resend)
 {
 	static const uint8_t codes[] = { 0x04, 0x07, 0x0a, 0x0b, 0x12 };
 
-	for_each_item(code, codes)
-	{
+	for_each_item(code, codes) {
 		send_writes(1);
 		tell(CLIENT, nack_packet(1, *code));
 		SERVER->cut_off = false;
@@ -169,8 +162,7 @@ TEST(the_other_nacks_end_the_connection_unless_they_are_stale)
 {
 	static const uint8_t codes[] = { 0x0e, 0x0f, 0x10, 0x11, 0x15, 0x16 };
 
-	for_each_item(code, codes)
-	{
+	for_each_item(code, codes) {
 		send_writes(2);
 		tell(CLIENT, nack_packet(-5, *code));
 		assert_no_completion(CLIENT);
@@ -188,10 +180,8 @@ TEST(a_read_that_gets_too_little_data_fails)
 	network_run(1);
 	ack = ack_packet(1);
 	ack.next = NEXT_RESPONSE_DATA;
-	ack.ses = (struct ses){ .code = CODE_OK,
-				.read_message = 1,
-				.piece_length = 8,
-				.length = 16 };
+	ack.ses =
+		(struct ses){ .code = CODE_OK, .read_message = 1, .piece_length = 8, .length = 16 };
 	tell(CLIENT, ack);
 	assert_completed(0, 0, RUD_REMOTE_FAILURE);
 }
@@ -217,12 +207,9 @@ TEST(a_target_asks_for_a_close)
 	request = request_for(RUD_WRITE, 0, 8);
 	request.has_header_data = true;
 	post(request);
-	assert_int_equal(rud_close(SERVER->endpoint, await(SERVER).connection),
-			 0);
+	assert_int_equal(rud_close(SERVER->endpoint, await(SERVER).connection), 0);
 	network_run(RUD_MS(10));
-	assert_int_equal(last_sent(SERVER, PDS_CONTROL)->packet.next,
-			 CONTROL_CLOSE_REQUEST);
-	assert_int_equal(last_sent(CLIENT, PDS_CONTROL)->packet.next,
-			 CONTROL_CLOSE);
+	assert_int_equal(last_sent(SERVER, PDS_CONTROL)->packet.next, CONTROL_CLOSE_REQUEST);
+	assert_int_equal(last_sent(CLIENT, PDS_CONTROL)->packet.next, CONTROL_CLOSE);
 	assert_int_equal(STATISTICS(SERVER)->connections, 0);
 }

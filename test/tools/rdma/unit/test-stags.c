@@ -6,9 +6,7 @@ static uint32_t add_region(uint64_t length, unsigned int access)
 {
 	uint32_t added;
 
-	assert_int_equal(
-		rud_register(SERVER->endpoint, remote, length, access, &added),
-		0);
+	assert_int_equal(rud_register(SERVER->endpoint, remote, length, access, &added), 0);
 	return added;
 }
 
@@ -27,8 +25,7 @@ TEST(an_entry_matches_the_vector_and_is_dumped_whatever_the_key)
 {
 	start();
 	for (int key = 2; key < 0xa7; key++)
-		assert_int_equal(
-			rud_deregister(SERVER->endpoint, add_region(1, 0)), 0);
+		assert_int_equal(rud_deregister(SERVER->endpoint, add_region(1, 0)), 0);
 	assert_int_equal(add_region(0x500001000, RUD_REMOTE_READ), 0x2a7);
 	assert_int_equal(rud_dump_stag(SERVER->endpoint, 0x233, log_file()), 0);
 	assert_string_equal(
@@ -56,14 +53,10 @@ TEST(an_index_outside_the_table_is_neither_dumped_nor_allowed)
 	static const uint32_t indexes[] = { 0, 4096, 4097, 0x800001, 0xffffff };
 
 	start();
-	for_each_item(index, indexes)
-	{
+	for_each_item(index, indexes) {
 		stag = *index << 8 | 1;
-		assert_int_equal(
-			rud_dump_stag(SERVER->endpoint, stag, log_file()),
-			-ERANGE);
-		assert_int_equal(outcome_of(request_for(RUD_READ, 0, 8)),
-				 RUD_BAD_STAG);
+		assert_int_equal(rud_dump_stag(SERVER->endpoint, stag, log_file()), -ERANGE);
+		assert_int_equal(outcome_of(request_for(RUD_READ, 0, 8)), RUD_BAD_STAG);
 	}
 }
 
@@ -79,8 +72,8 @@ TEST(deregistering_zeroes_the_entry_and_a_stale_key_stays_refused)
 }
 
 /* Both ends and the log are told, once, and no byte moves. */
-static void assert_refusal(struct rud_request request, enum rud_status status,
-			   uint8_t code, const char *cqe)
+static void assert_refusal(struct rud_request request, enum rud_status status, uint8_t code,
+			   const char *cqe)
 {
 	struct rud_completion completion;
 
@@ -88,12 +81,10 @@ static void assert_refusal(struct rud_request request, enum rud_status status,
 	assert_int_equal(last_sent(SERVER, PDS_ACK)->packet.ses.code, code);
 	completion = await(SERVER);
 	assert_int_equal(completion.status, status);
-	assert_int_equal(completion.operation, request.operation == RUD_READ
-						       ? RUD_INCOMING_READ
-						       : RUD_INCOMING_WRITE);
+	assert_int_equal(completion.operation,
+			 request.operation == RUD_READ ? RUD_INCOMING_READ : RUD_INCOMING_WRITE);
 	assert_int_equal(completion.stag, request.stag);
-	assert_memory_equal(completion.entry,
-			    &SERVER->endpoint->tpt.entries[request.stag >> 8],
+	assert_memory_equal(completion.entry, &SERVER->endpoint->tpt.entries[request.stag >> 8],
 			    32);
 	assert_no_completion(SERVER);
 	assert_logged(cqe);
@@ -114,8 +105,7 @@ TEST(the_entry_itself_decides_so_another_domain_is_refused)
 {
 	start();
 	SERVER->endpoint->tpt.entries[1].bytes[3] = 2;
-	assert_refusal(request_for(RUD_READ, 0, 8), RUD_WRONG_DOMAIN, 0x1b,
-		       "status 0x02");
+	assert_refusal(request_for(RUD_READ, 0, 8), RUD_WRONG_DOMAIN, 0x1b, "status 0x02");
 }
 
 TEST(each_direction_needs_its_permission)
@@ -134,21 +124,18 @@ TEST(a_write_one_byte_too_long_is_refused_whole)
 {
 	start();
 	stag = add_region(4096, RUD_REMOTE_WRITE);
-	assert_refusal(request_for(RUD_WRITE, 1, 4096), RUD_OUT_OF_BOUNDS, 0x1d,
-		       "status 0x06");
-	assert_int_equal(outcome_of(request_for(RUD_WRITE, 1, 4095)),
-			 RUD_SUCCESS);
+	assert_refusal(request_for(RUD_WRITE, 1, 4096), RUD_OUT_OF_BOUNDS, 0x1d, "status 0x06");
+	assert_int_equal(outcome_of(request_for(RUD_WRITE, 1, 4095)), RUD_SUCCESS);
 }
 
 TEST(a_range_that_wraps_is_refused)
 {
 	start();
-	assert_refusal(request_for(RUD_READ, UINT64_MAX - 7, 16),
-		       RUD_OUT_OF_BOUNDS, 0x1d, "status 0x05");
+	assert_refusal(request_for(RUD_READ, UINT64_MAX - 7, 16), RUD_OUT_OF_BOUNDS, 0x1d,
+		       "status 0x05");
 }
 
-static bool fail_to_read(struct rud_backing *backing, uint64_t offset, void *to,
-			 size_t size)
+static bool fail_to_read(struct rud_backing *backing, uint64_t offset, void *to, size_t size)
 {
 	(void)backing, (void)offset, (void)to, (void)size;
 	return false;
@@ -159,13 +146,11 @@ TEST(a_backing_that_fails_is_an_internal_error)
 	static struct rud_backing backing = { .read = fail_to_read };
 
 	start();
-	assert_int_equal(rud_register_backing(SERVER->endpoint, &backing,
-					      REGION, RUD_REMOTE_READ, &stag),
-			 0);
-	assert_refusal(request_for(RUD_READ, 0, 8), RUD_REMOTE_FAILURE, 0x1f,
-		       "status 0x1f");
-	assert_int_equal(outcome_of(request_for(RUD_READ, 0, 65536)),
-			 RUD_REMOTE_FAILURE);
+	assert_int_equal(
+		rud_register_backing(SERVER->endpoint, &backing, REGION, RUD_REMOTE_READ, &stag),
+		0);
+	assert_refusal(request_for(RUD_READ, 0, 8), RUD_REMOTE_FAILURE, 0x1f, "status 0x1f");
+	assert_int_equal(outcome_of(request_for(RUD_READ, 0, 65536)), RUD_REMOTE_FAILURE);
 }
 
 TEST(a_send_is_a_bad_opcode_and_its_cqe_comes_decoded_then_raw_then_with_the_entry)
@@ -216,12 +201,10 @@ TEST(reports_are_rate_limited_and_the_rest_are_counted)
 	start();
 	stag++;
 	for (int i = 0; i < QUEUE_DEPTH + 5; i++)
-		assert_int_equal(outcome_of(request_for(RUD_READ, 0, 8)),
-				 RUD_BAD_STAG);
+		assert_int_equal(outcome_of(request_for(RUD_READ, 0, 8)), RUD_BAD_STAG);
 	assert_int_equal(occurrences(logged(), "cqe"), 10);
 	assert_int_equal(STATISTICS(SERVER)->refused, QUEUE_DEPTH + 5);
-	assert_int_equal(STATISTICS(SERVER)->completions_lost,
-			 QUEUE_DEPTH + 5 - RUD_MAX_REFUSALS);
+	assert_int_equal(STATISTICS(SERVER)->completions_lost, QUEUE_DEPTH + 5 - RUD_MAX_REFUSALS);
 	network_run(RUD_MS(5000));
 	outcome_of(request_for(RUD_READ, 0, 8));
 	assert_logged("reports left out: 507\n");
@@ -242,9 +225,7 @@ TEST(unpolled_refusals_hold_up_no_write_and_polling_frees_their_room)
 			assert_int_equal(outcome_of(write), RUD_SUCCESS);
 		for (int i = 0; i < RUD_MAX_REFUSALS + QUEUE_DEPTH; i++)
 			assert_int_equal(await(SERVER).status,
-					 i < RUD_MAX_REFUSALS
-						 ? RUD_OUT_OF_BOUNDS
-						 : RUD_SUCCESS);
+					 i < RUD_MAX_REFUSALS ? RUD_OUT_OF_BOUNDS : RUD_SUCCESS);
 		assert_no_completion(SERVER);
 	}
 }

@@ -10,26 +10,25 @@
 
 TEST(a_bulk_transfer_needs_at_most_one_ack_for_12_packets_each_way)
 {
-	static const uint32_t spacings[] = { 0, 100, 4000 },
-			      sizes[] = { 65536, REGION };
+	static const uint32_t spacings[] = { 0, 100, 4000 }, sizes[] = { 65536, REGION };
 
 	for (enum rud_operation op = RUD_WRITE; op <= RUD_READ; op++)
-		for_each_item(spacing, spacings) for_each_item(size, sizes)
-		{
-			start();
-			net.spacing = *spacing;
-			for (uint32_t at = 0; at < REGION; at += *size)
-				post(request_for(op, at, *size));
-			network_run(RUD_MS(100));
-			assert_true(!memcmp(local, remote, REGION));
-			assert_in_range(STATISTICS(SERVER)->acks_sent, 1,
-					REGION / 1024 / 12);
-			assert_in_range(STATISTICS(CLIENT)->acks_sent, 0,
-					REGION / 1024 / 12);
-			assert_int_equal(STATISTICS(CLIENT)->resends +
-						 STATISTICS(SERVER)->resends,
-					 0);
-		}
+		for_each_item(spacing, spacings)
+			for_each_item(size, sizes) {
+				start();
+				net.spacing = *spacing;
+				for (uint32_t at = 0; at < REGION; at += *size)
+					post(request_for(op, at, *size));
+				network_run(RUD_MS(100));
+				assert_true(!memcmp(local, remote, REGION));
+				assert_in_range(STATISTICS(SERVER)->acks_sent, 1,
+						REGION / 1024 / 12);
+				assert_in_range(STATISTICS(CLIENT)->acks_sent, 0,
+						REGION / 1024 / 12);
+				assert_int_equal(STATISTICS(CLIENT)->resends +
+							 STATISTICS(SERVER)->resends,
+						 0);
+			}
 }
 
 /* A counter is whole if its eight bytes are alike. */
@@ -61,18 +60,15 @@ TEST(no_counter_is_torn_by_a_resend_or_an_unaligned_offset)
 		}
 		assert_int_equal(completion.status, RUD_SUCCESS);
 		assert_true(STATISTICS(SERVER)->resends);
-		assert_int_equal(torn_counters(local, offset, offset + 16384),
-				 0);
+		assert_int_equal(torn_counters(local, offset, offset + 16384), 0);
 	}
 }
 
 static void *count_up(void *stop)
 {
-	for (uint8_t count = 0; !__atomic_load_n((int *)stop, __ATOMIC_RELAXED);
-	     count++)
+	for (uint8_t count = 0; !__atomic_load_n((int *)stop, __ATOMIC_RELAXED); count++)
 		for (int i = 0; i < 16; i++)
-			__atomic_store_n((uint64_t *)remote + i,
-					 count * 0x0101010101010101ull,
+			__atomic_store_n((uint64_t *)remote + i, count * 0x0101010101010101ull,
 					 __ATOMIC_RELAXED);
 	return NULL;
 }
@@ -99,8 +95,7 @@ TEST(every_read_sees_fresh_contents)
 	start();
 	for (int i = 0; i < 3; i++) {
 		memset(remote, i, 4096);
-		assert_int_equal(outcome_of(request_for(RUD_READ, 0, 4096)),
-				 RUD_SUCCESS);
+		assert_int_equal(outcome_of(request_for(RUD_READ, 0, 4096)), RUD_SUCCESS);
 		assert_memory_equal(local, remote, 4096);
 	}
 }
@@ -127,13 +122,12 @@ static void start_at_random(uint64_t seed)
 /* Each has a share of the region to itself. Some have a wrong key. */
 static struct rud_request random_request(int index)
 {
-	struct rud_request request = request_for(
-		network_random(2), index * SHARE + network_random(16),
-		network_random(2 << network_random(15)));
+	struct rud_request request =
+		request_for(network_random(2), index * SHARE + network_random(16),
+			    network_random(2 << network_random(15)));
 
 	request.stag += !network_random(8);
-	request.has_header_data =
-		request.operation == RUD_WRITE && network_random(2);
+	request.has_header_data = request.operation == RUD_WRITE && network_random(2);
 	request.header_data = request.id;
 	return request;
 }
@@ -159,34 +153,28 @@ static void transfer_at_random(uint64_t seed)
 		uint64_t at = request.offset;
 
 		if (request.stag == stag && request.operation == RUD_READ)
-			memcpy(want_local + at, want_remote + at,
-			       request.length);
+			memcpy(want_local + at, want_remote + at, request.length);
 		else if (request.stag == stag)
-			memcpy(want_remote + at, want_local + at,
-			       request.length);
+			memcpy(want_remote + at, want_local + at, request.length);
 		to_be_told += request.stag != stag || request.has_header_data;
 		post(request);
 		network_run(network_random(2) * net.delay);
 	}
-	for_each_item(request, requests)
-	{
+	for_each_item(request, requests) {
 		completion = await(CLIENT);
 		check(completion.id == request->id);
-		check(completion.status ==
-		      (request->stag == stag ? RUD_SUCCESS : RUD_BAD_STAG));
+		check(completion.status == (request->stag == stag ? RUD_SUCCESS : RUD_BAD_STAG));
 	}
 	rud_close(CLIENT->endpoint, connection);
 	network_run(2 * usual_config().idle_limit);
 
 	for (; rud_cq_poll(SERVER->cq, &completion); to_be_told--)
-		check(completion.status ||
-		      completion.header_data == completion.offset);
+		check(completion.status || completion.header_data == completion.offset);
 	check(!to_be_told);
 	check(!memcmp(local, want_local, REGION));
 	check(!memcmp(remote, want_remote, REGION));
 	check(!STATISTICS(CLIENT)->malformed && !STATISTICS(SERVER)->malformed);
-	check(!STATISTICS(CLIENT)->connections &&
-	      !STATISTICS(SERVER)->connections);
+	check(!STATISTICS(CLIENT)->connections && !STATISTICS(SERVER)->connections);
 }
 
 TEST(mixed_requests_survive_loss_reordering_duplication_and_wraps)

@@ -4,9 +4,8 @@
 
 #include <stdlib.h>
 
-#define PDS(kind, header, bits, from, to)                                    \
-	.type = (kind), .next = (header), .flags = (bits), .source = (from), \
-	.destination = (to)
+#define PDS(kind, header, bits, from, to) \
+	.type = (kind), .next = (header), .flags = (bits), .source = (from), .destination = (to)
 
 /* Payloads are left off. */
 static const struct vector {
@@ -17,8 +16,8 @@ static const struct vector {
 	{ "118cffff 12345678 00010000 010b0007 00000001 00020003 00000000 00000100 "
 	  "00000009 00000000 000004a7 00000000 00000000 00000004",
 	  4,
-	  { PDS(PDS_REQUEST, NEXT_REQUEST, PDS_SYN | PDS_AR, 1, 0),
-	    .psn = 0x12345678, .clear = 0x12345677,
+	  { PDS(PDS_REQUEST, NEXT_REQUEST, PDS_SYN | PDS_AR, 1, 0), .psn = 0x12345678,
+	    .clear = 0x12345677,
 	    .ses = { .opcode = SES_WRITE,
 		     .flags = SES_RELATIVE | SES_SOM | SES_EOM,
 		     .message = 7,
@@ -32,29 +31,24 @@ static const struct vector {
 		     .length = 4 } } },
 	{ "3a000000 12345678 00020001 00010007 00000001 00000004",
 	  0,
-	  { PDS(PDS_ACK, NEXT_RESPONSE, 0, 2, 1), .psn = 0x12345678,
-	    .cack = 0x12345678,
+	  { PDS(PDS_ACK, NEXT_RESPONSE, 0, 2, 1), .psn = 0x12345678, .cack = 0x12345678,
 	    .ses = { .code = CODE_OK, .message = 7, .job = 1, .length = 4 } } },
 	{ "3a020001 12345677 00020001 011c0007 00000001 00000000",
 	  0,
-	  { PDS(PDS_ACK, NEXT_RESPONSE, ACK_WANTS_CLEAR, 2, 1),
-	    .psn = 0x12345678, .cack = 0x12345677,
-	    .ses = { .opcode = SES_RESPONSE,
-		     .code = CODE_MEMORY_KEY,
-		     .message = 7,
-		     .job = 1 } } },
+	  { PDS(PDS_ACK, NEXT_RESPONSE, ACK_WANTS_CLEAR, 2, 1), .psn = 0x12345678,
+	    .cack = 0x12345677,
+	    .ses = { .opcode = SES_RESPONSE, .code = CODE_MEMORY_KEY, .message = 7, .job = 1 } } },
 	{ "40200003 12345678 00020001 00010001 00000000 00000006 00000000 00000000",
 	  0,
-	  { PDS(PDS_ACK_CC, NEXT_NONE, ACK_MARKED, 2, 1), .psn = 0x1234567b,
-	    .cack = 0x12345678, .sack_base = 0x12345679, .sack = 6 } },
+	  { PDS(PDS_ACK_CC, NEXT_NONE, ACK_MARKED, 2, 1), .psn = 0x1234567b, .cack = 0x12345678,
+	    .sack_base = 0x12345679, .sack = 6 } },
 	{ "50100e00 12345678 00000001 00000000",
 	  0,
 	  { PDS(PDS_NACK, NEXT_NONE, PDS_RETX, 0, 1), .psn = 0x12345678,
 	    .nack = NACK_UNKNOWN_ID } },
 	{ "1280ffff 12345678 00020001 02010007 00000001 00070400 00004000 00002000",
 	  1024,
-	  { PDS(PDS_REQUEST, NEXT_RESPONSE_DATA, 0, 2, 1), .psn = 0x12345678,
-	    .clear = 0x12345677,
+	  { PDS(PDS_REQUEST, NEXT_RESPONSE_DATA, 0, 2, 1), .psn = 0x12345678, .clear = 0x12345677,
 	    .ses = { .opcode = SES_RESPONSE_DATA,
 		     .code = CODE_OK,
 		     .message = 7,
@@ -65,8 +59,7 @@ static const struct vector {
 		     .piece_offset = 0x2000 } } },
 	{ "5a080000 12345679 00010002 00000000",
 	  0,
-	  { PDS(PDS_CONTROL, CONTROL_CLOSE, PDS_AR, 1, 2),
-	    .psn = 0x12345679 } },
+	  { PDS(PDS_CONTROL, CONTROL_CLOSE, PDS_AR, 1, 2), .psn = 0x12345679 } },
 };
 
 static uint8_t bytes[RUD_MAX_DATAGRAM + 1];
@@ -86,13 +79,11 @@ static size_t load(const struct vector *vector)
 
 TEST(each_vector_is_encoded)
 {
-	for_each_item(vector, vectors)
-	{
+	for_each_item(vector, vectors) {
 		uint8_t encoded[RUD_MAX_DATAGRAM];
 		size_t size = load(vector);
 
-		assert_int_equal(network_encode(&vector->packet, 0, encoded),
-				 size);
+		assert_int_equal(network_encode(&vector->packet, 0, encoded), size);
 		assert_memory_equal(encoded, bytes, size);
 	}
 }
@@ -101,14 +92,12 @@ TEST(each_vector_is_encoded)
 
 TEST(each_vector_is_decoded)
 {
-	for_each_item(vector, vectors)
-	{
+	for_each_item(vector, vectors) {
 		size_t size = load(vector);
 		struct packet packet;
 
 		assert_true(wire_decode(&packet, bytes, size));
-		assert_ptr_equal(packet.payload,
-				 bytes + size - vector->payload);
+		assert_ptr_equal(packet.payload, bytes + size - vector->payload);
 		assert_same(type);
 		assert_same(next);
 		assert_same(flags);
@@ -141,9 +130,7 @@ static void assert_counted_and_dropped(size_t size)
 {
 	uint64_t before = STATISTICS(SERVER)->malformed;
 
-	network_inject(SERVER,
-		       &(struct rud_route){ .address = CLIENT->address }, bytes,
-		       size);
+	network_inject(SERVER, &(struct rud_route){ .address = CLIENT->address }, bytes, size);
 	assert_int_equal(STATISTICS(SERVER)->malformed, before + 1);
 	assert_int_equal(STATISTICS(SERVER)->connections, 0);
 	assert_int_equal(net.sent_count, 0);
@@ -152,8 +139,7 @@ static void assert_counted_and_dropped(size_t size)
 TEST(a_packet_of_the_wrong_size_is_counted_and_dropped)
 {
 	start();
-	for_each_item(vector, vectors)
-	{
+	for_each_item(vector, vectors) {
 		size_t size = load(vector);
 
 		for (size_t cut = 0; cut < size - vector->payload; cut++)
@@ -176,8 +162,7 @@ TEST(a_packet_with_an_impossible_field_is_counted_and_dropped)
 	};
 
 	start();
-	for_each_item(change, changes)
-	{
+	for_each_item(change, changes) {
 		size_t size = load(vectors);
 
 		bytes[change->at] = change->value;

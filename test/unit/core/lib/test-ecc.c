@@ -44,11 +44,9 @@ TEST(every_single_flip_is_corrected_and_every_double_flip_refused)
 				if (second != first)
 					flip(&data, &check, second);
 				assert_int_equal(ecc_correct(&data, check),
-						 second == first
-							 ? ECC_CORRECTED
-							 : ECC_UNCORRECTABLE);
-				assert_true(second != first ||
-					    data == word->data);
+						 second == first ? ECC_CORRECTED
+								 : ECC_UNCORRECTABLE);
+				assert_true(second != first || data == word->data);
 			}
 		}
 	}
@@ -56,6 +54,5 @@ TEST(every_single_flip_is_corrected_and_every_double_flip_refused)
 
 TEST(erased_flash_is_refused)
 {
-	assert_int_equal(ecc_correct(&(uint64_t){ UINT64_MAX }, 0xff),
-			 ECC_UNCORRECTABLE);
+	assert_int_equal(ecc_correct(&(uint64_t){ UINT64_MAX }, 0xff), ECC_UNCORRECTABLE);
 }

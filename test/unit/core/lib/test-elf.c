@@ -15,8 +15,7 @@ static struct file {
 	Elf64_Ehdr header;
 	Elf64_Phdr segment;
 	Elf64_Shdr section;
-	char gap[CODE - sizeof(Elf64_Ehdr) - sizeof(Elf64_Phdr) -
-		 sizeof(Elf64_Shdr)];
+	char gap[CODE - sizeof(Elf64_Ehdr) - sizeof(Elf64_Phdr) - sizeof(Elf64_Shdr)];
 	uint32_t code[8];
 	uint64_t descriptor;
 } file;
@@ -37,8 +36,7 @@ static void set(size_t offset, size_t width, uint64_t value)
 
 static void make_file(uint8_t order)
 {
-	file = (struct file){ .header.e_ident = { 0x7f, 'E', 'L', 'F',
-						  ELFCLASS64, order } };
+	file = (struct file){ .header.e_ident = { 0x7f, 'E', 'L', 'F', ELFCLASS64, order } };
 	SET(header.e_type, ET_DYN);
 	SET(header.e_machine, EM_PPC64);
 	SET(header.e_entry, LINKED_AT + 8);
@@ -113,8 +111,7 @@ TEST(each_bad_field_is_refused_with_its_reason)
 		{ PLACE(header.e_phoff), UINT64_MAX - 8, "program header" },
 		{ PLACE(header.e_entry), LINKED_AT + 2, "not aligned" },
 		{ PLACE(header.e_entry), LINKED_AT - 4, "no executable" },
-		{ PLACE(header.e_entry), LINKED_AT + sizeof(file) - CODE,
-		  "no executable" },
+		{ PLACE(header.e_entry), LINKED_AT + sizeof(file) - CODE, "no executable" },
 		{ PLACE(segment.p_type), PT_NOTE, "no executable" },
 		{ PLACE(segment.p_flags), PF_R, "no executable" },
 		{ PLACE(segment.p_offset), UINT64_MAX - 7, "no executable" },

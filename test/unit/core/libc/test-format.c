@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The firmware's snprintf() against the C library's, and reasons as plain text.
- */
+/* The firmware's snprintf() against the C library's, and reasons as plain text. */
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "unit.h"
 
-int firmware_vsnprintf(char *text, size_t room, const char *format,
-		       va_list args);
+int firmware_vsnprintf(char *text, size_t room, const char *format, va_list args);
 
 /* In every room from none to plenty. */
 PRINTF_LIKE(1) static void assert_same(const char *format, ...)
@@ -36,8 +34,7 @@ TEST(conversions_match_the_c_library)
 {
 	assert_same("%s, %c and 100%%%s", "text", 'c', "");
 	assert_same("%d %d %d %u %x", 0, INT_MIN, INT_MAX, UINT_MAX, UINT_MAX);
-	assert_same("%ld %lu %lx %zu", LONG_MIN, ULONG_MAX, ULONG_MAX,
-		    sizeof(int));
+	assert_same("%ld %lu %lx %zu", LONG_MIN, ULONG_MAX, ULONG_MAX, sizeof(int));
 }
 
 TEST(widths_match_the_c_library)

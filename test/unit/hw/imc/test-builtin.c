@@ -53,8 +53,7 @@ TEST(power9_events_have_the_hardwares_names_and_offsets)
 
 	publish_builtin(FAKE_POWER9, 1);
 	for_each_item(event, events)
-		assert_int_equal(offset_of(event->unit, event->name),
-				 event->offset);
+		assert_int_equal(offset_of(event->unit, event->name), event->offset);
 	assert_string_equal(property(unit("core"), "scale", NULL), "512");
 	assert_string_equal(property(unit("mcs01"), "scale", NULL), "256");
 }
@@ -87,8 +86,7 @@ TEST(power10_events_have_the_hardwares_names_and_offsets)
 
 	publish_builtin(FAKE_POWER10, 1);
 	for_each_item(event, events)
-		assert_int_equal(offset_of(event->unit, event->name),
-				 event->offset);
+		assert_int_equal(offset_of(event->unit, event->name), event->offset);
 	assert_string_equal(property(unit("core"), "scale", NULL), "1");
 	assert_string_equal(property(unit("mcs01"), "scale", NULL), "4096");
 }
@@ -109,21 +107,18 @@ TEST(units_have_the_types_and_sizes_that_linux_expects)
 		publish_builtin(machine->pvr, 1);
 		assert_units("mcs01 mcs23 core thread trace");
 		for_each_item(expected, units) {
-			assert_int_equal(cell(unit(expected->name), "type"),
-					 expected->type);
-			assert_int_equal(cell(unit(expected->name), "size"),
-					 expected->size);
+			assert_int_equal(cell(unit(expected->name), "type"), expected->type);
+			assert_int_equal(cell(unit(expected->name), "size"), expected->size);
 		}
 	}
 }
 
 TEST(without_microcode_there_is_core_thread_and_trace_where_the_chip_has_it)
 {
-	static const uint32_t with[] = { 0x004e1202, 0x004e1203, 0x004e0202,
-					 0x00800100, 0x00801200, 0x00821200,
-					 0x00820200 };
-	static const uint32_t without[] = { 0x004e1200, 0x004e1201, 0x004e0100,
-					    0x004e1102, 0x004e2202 };
+	static const uint32_t with[] = { 0x004e1202, 0x004e1203, 0x004e0202, 0x00800100,
+					 0x00801200, 0x00821200, 0x00820200 };
+	static const uint32_t without[] = { 0x004e1200, 0x004e1201, 0x004e0100, 0x004e1102,
+					    0x004e2202 };
 
 	for_each_item(pvr, with) {
 		publish_builtin(*pvr, 0);
@@ -137,8 +132,7 @@ TEST(without_microcode_there_is_core_thread_and_trace_where_the_chip_has_it)
 
 TEST(nest_units_list_the_live_chips_with_their_homers)
 {
-	static const uint64_t ids[] = { 0, CHIP },
-			      homers[] = { CHIP_0_HOMER, CHIP_8_HOMER };
+	static const uint64_t ids[] = { 0, CHIP }, homers[] = { CHIP_0_HOMER, CHIP_8_HOMER };
 
 	publish_builtin(FAKE_POWER9, 1 | 1 << CHIP);
 	assert_words(unit("mcs23"), "chip-id", 4, ids, 2);

@@ -18,8 +18,7 @@ static void assert_every_call_refused(uint64_t type, uint64_t pir)
 
 TEST(an_unknown_type_is_refused_before_any_write)
 {
-	static const uint64_t types[] = { 0,	 4,	     0x10,
-					  0x102, UINT32_MAX, UINT64_MAX };
+	static const uint64_t types[] = { 0, 4, 0x10, 0x102, UINT32_MAX, UINT64_MAX };
 
 	boot_running(machines);
 	for_each_item(type, types)
@@ -28,11 +27,9 @@ TEST(an_unknown_type_is_refused_before_any_write)
 
 TEST(an_absent_or_wide_pir_is_refused_before_any_write)
 {
-	static const uint64_t pirs[] = { 0x808,		  0x880,
-					 0x100,		  0xfff,
-					 0x1000 | PIR,	  UINT32_MAX,
-					 1ul << 32 | PIR, 1ul << 63 | PIR,
-					 UINT64_MAX };
+	static const uint64_t pirs[] = { 0x808,		  0x880,	   0x100,
+					 0xfff,		  0x1000 | PIR,	   UINT32_MAX,
+					 1ul << 32 | PIR, 1ul << 63 | PIR, UINT64_MAX };
 
 	for_each_item(machine, machines) {
 		struct fake_machine with_gap = *machine;
@@ -48,9 +45,8 @@ TEST(an_absent_or_wide_pir_is_refused_before_any_write)
 TEST(a_listed_thread_beyond_the_last_core_is_refused)
 {
 	boot(machines);
-	*(cpu_find(0) + 24 * 4l) = (struct cpu){ .chip = chip_find(0),
-						 .pir = 24 * 4,
-						 .core_threads = 4 };
+	*(cpu_find(0) + 24 * 4l) =
+		(struct cpu){ .chip = chip_find(0), .pir = 24 * 4, .core_threads = 4 };
 	assert_true(imc_init(FAKE_POWER9));
 	assert_every_call_refused(CORE, 24 * 4ul);
 }
@@ -124,9 +120,7 @@ TEST(an_init_serves_all_threads_of_its_core_and_no_other)
 		boot_ready(machine);
 		for_each_cpu(cpu)
 			assert_start(TRACE, cpu->pir,
-				     cpu->pir - PIR < 4 * halves()
-					     ? SUCCESS
-					     : WRONG_STATE);
+				     cpu->pir - PIR < 4 * halves() ? SUCCESS : WRONG_STATE);
 	}
 }
 
@@ -135,10 +129,8 @@ TEST(stop_needs_no_init_or_start_and_stops_what_others_started)
 	for_each_item(machine, machines) {
 		for (int type = CORE; type <= TRACE; type++) {
 			boot(machine);
-			fake_xscom_poke(
-				CHIP,
-				fake_engine_registers(FIRST_HALF).htm_mode,
-				ENGINE_RUNNING);
+			fake_xscom_poke(CHIP, fake_engine_registers(FIRST_HALF).htm_mode,
+					ENGINE_RUNNING);
 			assert_stop(type, PIR, SUCCESS);
 			assert_int_equal(running_halves(), 0);
 			assert_stop(type, PIR, SUCCESS);
@@ -167,9 +159,7 @@ TEST(a_running_engine_is_stopped_before_its_page_moves)
 		assert_int_equal(running_halves(), 0);
 		for (unsigned int i = 0; i < halves(); i++)
 			assert_int_equal(
-				fake_xscom_peek(CHIP, fake_engine_registers(
-							      FIRST_HALF + i)
-							      .pdbar),
+				fake_xscom_peek(CHIP, fake_engine_registers(FIRST_HALF + i).pdbar),
 				OTHER_PAGE);
 	}
 }
@@ -181,10 +171,9 @@ TEST(trace_init_on_a_running_core_leaves_htm_mode_alone)
 		assert_init(TRACE, 0, PIR + 1, SUCCESS);
 		assert_int_equal(running_halves(), halves());
 		assert_accesses(halves());
-		assert_int_equal(
-			writes_of(CHIP, fake_engine_registers(FIRST_HALF).trace,
-				  fake_engine_trace_setting()),
-			1);
+		assert_int_equal(writes_of(CHIP, fake_engine_registers(FIRST_HALF).trace,
+					   fake_engine_trace_setting()),
+				 1);
 	}
 }
 
@@ -209,15 +198,13 @@ TEST(stop_all_stops_every_engine_and_forgets_every_init)
 		for_each_cpu(cpu) {
 			assert_init(CORE, PAGE, cpu->pir, SUCCESS);
 			assert_init(TRACE, 0, cpu->pir, SUCCESS);
-			assert_start(cpu->chip->id ? CORE : TRACE, cpu->pir,
-				     SUCCESS);
+			assert_start(cpu->chip->id ? CORE : TRACE, cpu->pir, SUCCESS);
 		}
 		assert_stop(CORE, PIR, SUCCESS);
 		assert_int_equal(imc_stop_all(), SUCCESS);
 		for_each_chip(chip)
 			for (unsigned int i = 0; i < fake_engine_count(); i++)
-				assert_false(
-					fake_engine_is_running(chip->id, i));
+				assert_false(fake_engine_is_running(chip->id, i));
 		for_each_cpu(cpu)
 			assert_start(CORE, cpu->pir, WRONG_STATE);
 

@@ -114,12 +114,10 @@ static bool should_stay(const char *node, uint64_t vector)
 	size_t length = strcspn(node, "@");
 
 	for (struct known_unit *it = known; it < known + known_count; it++) {
-		if (strlen(it->name) != length ||
-		    strncmp(it->name, node, length) != 0)
+		if (strlen(it->name) != length || strncmp(it->name, node, length) != 0)
 			continue;
 		if (it->mode)
-			return (int)(vector >> LINK_SHIFT(it->link) & 7) ==
-			       it->mode;
+			return (int)(vector >> LINK_SHIFT(it->link) & 7) == it->mode;
 		return vector & it->bits;
 	}
 	return true; /* pau, core, thread and trace have no bit */
@@ -134,8 +132,7 @@ static void check_vector(uint32_t pvr, uint64_t vector)
 		const char *name = fdt_get_name(blob, node, NULL);
 
 		if (strchr(name, '@') && should_stay(name, vector))
-			used += snprintf(expected + used,
-					 sizeof(expected) - used, " %.*s",
+			used += snprintf(expected + used, sizeof(expected) - used, " %.*s",
 					 (int)strcspn(name, "@"), name);
 	}
 	publish_on(pvr, 1, vector);
@@ -213,8 +210,7 @@ TEST(ibms_catalogs_are_pruned_by_every_bit_and_link_mode)
 /* A link has one mode, so it takes three chips to have every link unit. */
 static void publish_with_every_link_mode(void)
 {
-	fake_machine_build(
-		&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
+	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
 	for_each_chip(chip) {
 		uint64_t vector = ALL;
 
@@ -297,16 +293,14 @@ TEST(ibms_xlink0_reads_nest_offset_0x118)
 TEST(without_a_homer_low_memory_is_untouched_and_only_the_nest_goes)
 {
 	build_sample();
-	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER9,
-						   .chips_without_homer = 1 });
+	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER9, .chips_without_homer = 1 });
 	fake_ram_store(0x1bfc00, 1);
 	fake_ram_store(0x1bfc18, ALL);
 	publish();
 	assert_int_equal(fake_ram_pointers_taken(), 0);
 	assert_units("core thread trace");
 	assert_null(fdt_getprop(tree, 0, "imc_nest_chip_0", NULL));
-	assert_string_equal(text_at("/imc/chips/chip@0", "microcode"),
-			    "no-homer");
+	assert_string_equal(text_at("/imc/chips/chip@0", "microcode"), "no-homer");
 }
 
 TEST(a_dead_microcode_costs_its_own_chips_nest_and_nothing_else)
@@ -342,8 +336,7 @@ TEST(every_chip_is_in_each_nest_units_chip_id_in_step_with_base_addr)
 	uint64_t ids[16], homers[16];
 
 	build_sample();
-	fake_machine_build(
-		&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 0xffff });
+	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 0xffff });
 	for (uint32_t id = 0; id < 16; id++) {
 		fake_nest_set(id, FAKE_NEST_STATUS, 1 + id % 2);
 		fake_nest_set(id, FAKE_NEST_VECTOR, id == 15 ? ALL : 0);
@@ -357,8 +350,7 @@ TEST(every_chip_is_in_each_nest_units_chip_id_in_step_with_base_addr)
 		assert_words(node, "chip-id", 4, ids, 16);
 		assert_words(node, "base-addr", 8, homers, 16);
 	}
-	assert_words(0, "imc_nest_chip_f", 8,
-		     (uint64_t[]){ homers[15] + 0x180000, 0x40000 }, 2);
+	assert_words(0, "imc_nest_chip_f", 8, (uint64_t[]){ homers[15] + 0x180000, 0x40000 }, 2);
 }
 
 TEST(a_dead_chips_vector_keeps_no_unit)
@@ -405,8 +397,7 @@ TEST(a_nest_unit_that_misses_the_control_block_or_leaves_homer_is_dropped)
 		set_cell("/nx", "cb_offset", place->cb_offset);
 		set_cell("/nx", "size", place->size);
 		publish_on(FAKE_POWER9, 1, ALL);
-		assert_units(place->fault ? "mcs01 core thread trace"
-					  : SAMPLE_UNITS);
+		assert_units(place->fault ? "mcs01 core thread trace" : SAMPLE_UNITS);
 		if (place->fault)
 			assert_dropped("nx@3f8", "faulty", place->fault);
 	}
@@ -421,6 +412,5 @@ TEST(every_published_unit_has_the_compatible_that_linux_probes)
 	set_bytes("/core", "compatible", list, sizeof(list));
 	publish_on(FAKE_POWER9, 1, ALL);
 	assert_true(unit("thread") < 0);
-	assert_string_equal(property(unit("core"), "compatible", NULL),
-			    "ibm,imc-counters");
+	assert_string_equal(property(unit("core"), "compatible", NULL), "ibm,imc-counters");
 }

@@ -49,35 +49,29 @@ static struct settings read_settings(void)
 	struct settings settings = { .running = running_halves() };
 
 	for (unsigned int i = 0; i < 2; i++) {
-		struct engine_registers engine =
-			fake_engine_registers(FIRST_HALF + i);
+		struct engine_registers engine = fake_engine_registers(FIRST_HALF + i);
 
 		settings.values[i][0] = fake_xscom_peek(CHIP, engine.pdbar);
-		settings.values[i][1] =
-			fake_xscom_peek(CHIP, engine.event_mask);
+		settings.values[i][1] = fake_xscom_peek(CHIP, engine.event_mask);
 		settings.values[i][2] = fake_xscom_peek(CHIP, engine.trace);
 	}
 	return settings;
 }
 
-static void fail_once(const struct scenario *scenario,
-		      const struct fake_machine *machine,
+static void fail_once(const struct scenario *scenario, const struct fake_machine *machine,
 		      const struct scom_fault *fault)
 {
 	scenario->prepare(machine);
 	fake_xscom_inject(*fault);
 	assert_int_equal(scenario->call(), HARDWARE);
 	assert_int_equal(fake_xscom_journal()->hangs, 0);
-	assert_true(fake_log_count(LOG_LEVEL_ERROR) &&
-		    fake_log_contains("chip 8"));
+	assert_true(fake_log_count(LOG_LEVEL_ERROR) && fake_log_contains("chip 8"));
 	fake_xscom_heal();
 	scenario->check_failed(fault);
 }
 
-static void try_fault(const struct scenario *scenario,
-		      const struct fake_machine *machine,
-		      const struct scom_fault *fault,
-		      const struct settings *expected)
+static void try_fault(const struct scenario *scenario, const struct fake_machine *machine,
+		      const struct scom_fault *fault, const struct settings *expected)
 {
 	struct settings found;
 
@@ -86,8 +80,7 @@ static void try_fault(const struct scenario *scenario,
 	found = read_settings();
 	assert_memory_equal(&found, expected, sizeof(found));
 
-	/* Whatever may be running must be stopped by the next INIT (see the
-	 * guard)... */
+	/* Whatever may be running must be stopped by the next INIT (see the guard)... */
 	fail_once(scenario, machine, fault);
 	assert_init(CORE, PAGE, PIR, SUCCESS);
 
@@ -99,20 +92,15 @@ static void try_fault(const struct scenario *scenario,
 
 static void fail_everywhere(const struct scenario *scenario)
 {
-	/* Busy and a bad address must last, or the driver would get past them.
-	 */
+	/* Busy and a bad address must last, or the driver would get past them. */
 	static const struct scom_fault faults[] = {
 		{ .outcome = SCOM_FAILED },
 		{ .outcome = SCOM_OFFLINE, .times = SCOM_FOR_EVER },
 		{ .outcome = SCOM_PARTIAL_GOOD, .times = 2 },
 		{ .outcome = SCOM_BAD_ADDRESS, .times = SCOM_FOR_EVER },
-		{ .outcome = SCOM_CLOCK_ERROR,
-		  .times = 2,
-		  .write_lands = true },
+		{ .outcome = SCOM_CLOCK_ERROR, .times = 2, .write_lands = true },
 		{ .outcome = SCOM_PARITY_ERROR, .write_lands = true },
-		{ .outcome = SCOM_BUS_TIMEOUT,
-		  .times = SCOM_FOR_EVER,
-		  .write_lands = true },
+		{ .outcome = SCOM_BUS_TIMEOUT, .times = SCOM_FOR_EVER, .write_lands = true },
 		{ .outcome = SCOM_NO_REPLY, .write_lands = true },
 		{ .outcome = SCOM_BUSY, .times = 3001 },
 	};
@@ -140,9 +128,8 @@ static void tried_to_stop_both_halves(const struct scom_fault *fault)
 {
 	(void)fault;
 	for (unsigned int i = 0; i < halves(); i++)
-		assert_true(writes_of(
-			CHIP, fake_engine_registers(FIRST_HALF + i).htm_mode,
-			ENGINE_STOPPED));
+		assert_true(writes_of(CHIP, fake_engine_registers(FIRST_HALF + i).htm_mode,
+				      ENGINE_STOPPED));
 }
 
 static void core_is_not_set_up(const struct scom_fault *fault)
@@ -180,49 +167,40 @@ static void boot_with_page(const struct fake_machine *machine)
 
 TEST(a_first_core_init_can_fail_anywhere)
 {
-	fail_everywhere(
-		&(struct scenario){ boot, init_core, core_is_not_set_up });
+	fail_everywhere(&(struct scenario){ boot, init_core, core_is_not_set_up });
 }
 
 TEST(core_init_on_a_running_core_can_fail_anywhere)
 {
-	fail_everywhere(&(struct scenario){ boot_running, init_core,
-					    core_is_not_set_up });
+	fail_everywhere(&(struct scenario){ boot_running, init_core, core_is_not_set_up });
 }
 
 TEST(trace_init_can_fail_anywhere)
 {
-	fail_everywhere(&(struct scenario){ boot_with_page, init_trace,
-					    trace_is_not_set_up });
+	fail_everywhere(&(struct scenario){ boot_with_page, init_trace, trace_is_not_set_up });
 }
 
 TEST(trace_init_on_a_running_core_can_fail_anywhere)
 {
-	fail_everywhere(&(struct scenario){ boot_running, init_trace,
-					    core_still_counts });
+	fail_everywhere(&(struct scenario){ boot_running, init_trace, core_still_counts });
 }
 
 TEST(start_can_fail_anywhere)
 {
-	fail_everywhere(
-		&(struct scenario){ boot_ready, start_core, start_is_undone });
-	fail_everywhere(
-		&(struct scenario){ boot_ready, start_trace, start_is_undone });
+	fail_everywhere(&(struct scenario){ boot_ready, start_core, start_is_undone });
+	fail_everywhere(&(struct scenario){ boot_ready, start_trace, start_is_undone });
 }
 
 TEST(stop_can_fail_anywhere)
 {
-	fail_everywhere(&(struct scenario){ boot_running, stop_core,
-					    tried_to_stop_both_halves });
-	fail_everywhere(&(struct scenario){ boot_running, stop_trace,
-					    tried_to_stop_both_halves });
+	fail_everywhere(&(struct scenario){ boot_running, stop_core, tried_to_stop_both_halves });
+	fail_everywhere(&(struct scenario){ boot_running, stop_trace, tried_to_stop_both_halves });
 }
 
 TEST(a_briefly_busy_engine_goes_unnoticed)
 {
 	boot_ready(machines);
-	fake_xscom_inject(
-		(struct scom_fault){ .outcome = SCOM_BUSY, .times = 5 });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_BUSY, .times = 5 });
 	assert_start(CORE, PIR, SUCCESS);
 	assert_int_equal(running_halves(), 1);
 	assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 0);
@@ -231,9 +209,8 @@ TEST(a_briefly_busy_engine_goes_unnoticed)
 TEST(a_half_that_will_not_stop_keeps_both_pages_where_they_are)
 {
 	boot_running(&machines[1]);
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE,
-					       .reg = 0x11012300,
-					       .times = SCOM_FOR_EVER });
+	fake_xscom_inject((struct scom_fault){
+		.outcome = SCOM_OFFLINE, .reg = 0x11012300, .times = SCOM_FOR_EVER });
 	assert_stop(CORE, PIR, HARDWARE);
 	assert_init(CORE, OTHER_PAGE, PIR, HARDWARE);
 	assert_int_equal(fake_xscom_peek(CHIP, 0x1101220b), PAGE);
@@ -247,8 +224,7 @@ TEST(stop_all_goes_past_a_failure_reports_it_and_can_be_repeated)
 		boot_running(machine);
 		assert_init(CORE, PAGE, 0, SUCCESS);
 		assert_start(CORE, 0, SUCCESS);
-		fake_xscom_inject((struct scom_fault){ .outcome = SCOM_FAILED,
-						       .chips = 1 });
+		fake_xscom_inject((struct scom_fault){ .outcome = SCOM_FAILED, .chips = 1 });
 		assert_int_equal(imc_stop_all(), HARDWARE);
 		assert_int_equal(running_halves(), 0);
 		assert_true(fake_engine_is_running(0, 0));

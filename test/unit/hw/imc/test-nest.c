@@ -12,8 +12,7 @@ enum {
 #define assert_command(chip, command) \
 	assert_int_equal(fake_nest_get(chip, FAKE_NEST_COMMAND), command)
 
-static void boot_with_status(const struct fake_machine *machine,
-			     uint64_t status)
+static void boot_with_status(const struct fake_machine *machine, uint64_t status)
 {
 	boot(machine);
 	for_each_chip(chip)
@@ -43,13 +42,11 @@ TEST(start_and_stop_write_only_the_command_word_of_the_pirs_chip)
 			assert_command(CHIP, PAUSE);
 
 			assert_command(0, NO_COMMAND);
-			assert_int_equal(fake_nest_get(CHIP, FAKE_NEST_STATUS),
-					 status);
-			assert_int_equal(
-				fake_nest_get(CHIP, FAKE_NEST_SPEED) |
-					fake_nest_get(CHIP, FAKE_NEST_VECTOR) |
-					fake_nest_get(CHIP, FAKE_NEST_MODE),
-				0);
+			assert_int_equal(fake_nest_get(CHIP, FAKE_NEST_STATUS), status);
+			assert_int_equal(fake_nest_get(CHIP, FAKE_NEST_SPEED) |
+						 fake_nest_get(CHIP, FAKE_NEST_VECTOR) |
+						 fake_nest_get(CHIP, FAKE_NEST_MODE),
+					 0);
 			assert_accesses(0);
 		}
 	}
@@ -57,9 +54,7 @@ TEST(start_and_stop_write_only_the_command_word_of_the_pirs_chip)
 
 TEST(with_dead_microcode_start_fails_unwritten_and_stop_succeeds)
 {
-	static const uint64_t dead[] = { 0,	    3,	       4,
-					 5,	    1ul << 56, 1ul << 32 | 1,
-					 UINT64_MAX };
+	static const uint64_t dead[] = { 0, 3, 4, 5, 1ul << 56, 1ul << 32 | 1, UINT64_MAX };
 
 	for_each_item(status, dead) {
 		boot_with_status(machines, *status);
@@ -81,8 +76,7 @@ TEST(start_goes_by_the_status_of_its_own_chip_at_the_time)
 
 TEST(low_memory_is_never_taken_for_a_homer)
 {
-	boot(&(struct fake_machine){ .pvr = FAKE_POWER9,
-				     .chips_without_homer = 1 });
+	boot(&(struct fake_machine){ .pvr = FAKE_POWER9, .chips_without_homer = 1 });
 	fake_ram_store(0x1bfc00, 1);
 	assert_start(NEST, 0, HARDWARE);
 	assert_stop(NEST, 0, SUCCESS);
@@ -92,8 +86,7 @@ TEST(low_memory_is_never_taken_for_a_homer)
 
 TEST(boot_pauses_every_live_chip_and_names_a_dead_one)
 {
-	fake_machine_build(
-		&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
+	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
 	fake_nest_set(0, FAKE_NEST_STATUS, 1);
 	fake_nest_set(2, FAKE_NEST_STATUS, 2);
 	assert_true(imc_init(FAKE_POWER10));

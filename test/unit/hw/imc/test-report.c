@@ -6,9 +6,8 @@
 
 TEST(the_report_gives_each_chips_status_and_vector)
 {
-	static const char *const words[] = { "not-started", "running",
-					     "paused",	    "bad-speed",
-					     "bad-mode",    "unknown" };
+	static const char *const words[] = { "not-started", "running",	"paused",
+					     "bad-speed",   "bad-mode", "unknown" };
 	const uint64_t vector = 0xffff8073f007e000;
 
 	build_sample();
@@ -21,14 +20,12 @@ TEST(the_report_gives_each_chips_status_and_vector)
 		publish();
 		chip = fdt_path_offset(tree, "/imc/chips/chip@8");
 		assert_int_equal(cell(chip, "reg"), CHIP);
-		assert_string_equal(property(chip, "microcode", NULL),
-				    words[status]);
+		assert_string_equal(property(chip, "microcode", NULL), words[status]);
 		assert_words(chip, "microcode-status", 8, &status, 1);
 		assert_words(chip, "availability-vector", 8, &vector, 1);
 		assert_int_equal(!fdt_getprop(tree, chip, "reason", NULL),
 				 status == 1 || status == 2);
-		assert_string_equal(text_at("/imc/chips/chip@0", "microcode"),
-				    "running");
+		assert_string_equal(text_at("/imc/chips/chip@0", "microcode"), "running");
 	}
 }
 
@@ -36,11 +33,9 @@ TEST(the_report_lists_every_dropped_unit_with_its_cause)
 {
 	build_sample();
 	publish_on(FAKE_POWER9, 1, UINT64_MAX);
-	assert_string_equal(text_at("/imc", "compatible"),
-			    "telemark,imc-report-v1");
-	assert_int_equal(
-		fdt_first_subnode(tree, fdt_path_offset(tree, "/imc/dropped")),
-		-FDT_ERR_NOTFOUND);
+	assert_string_equal(text_at("/imc", "compatible"), "telemark,imc-report-v1");
+	assert_int_equal(fdt_first_subnode(tree, fdt_path_offset(tree, "/imc/dropped")),
+			 -FDT_ERR_NOTFOUND);
 
 	publish_on(0x004e1201, 0, UINT64_MAX);
 	assert_dropped("nx@3f8", "no-microcode", "microcode");
@@ -85,8 +80,7 @@ TEST(the_state_export_has_a_versioned_header_and_a_record_for_each_core)
 		range[0] = (uint64_t)imc_state(&size);
 		range[1] = 24 + 88 * cores;
 		assert_words(0, "imc_state", 8, range, 2);
-		assert_memory_equal(imc_state(&size),
-				    "IMCS\0\0\0\1\0\0\0\x18\0\0\0\x58", 16);
+		assert_memory_equal(imc_state(&size), "IMCS\0\0\0\1\0\0\0\x18\0\0\0\x58", 16);
 		assert_int_equal(exported(16, 4), cores);
 		assert_int_equal(of_core(0, 4), CHIP);
 		assert_int_equal(of_core(4, 4), FIRST_HALF);
@@ -155,8 +149,7 @@ TEST(a_hardware_error_logs_the_cores_registers_raw_and_decoded)
 
 	boot_running(&machines[1]);
 	fake_xscom_poke(CHIP, 0x1101220a, 0xa000000000000000);
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE,
-					       .reg = 0x25010aa9 });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE, .reg = 0x25010aa9 });
 	fail_a_stop(PIR);
 	for_each_item(line, lines)
 		if (!fake_log_contains(*line))

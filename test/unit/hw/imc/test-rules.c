@@ -42,11 +42,10 @@ static bool parse(size_t size)
 TEST(a_missing_or_malformed_property_costs_its_unit_alone)
 {
 	static const char *const needed[][2] = {
-		{ "/nx", "compatible" }, { "/nx", "type" },
-		{ "/nx", "reg" },	 { "/nx", "size" },
-		{ "/nx", "events" },	 { "/nx", "events-prefix" },
-		{ "/nx", "offset" },	 { "/nx", "cb_offset" },
-		{ EVENT, "event-name" }, { EVENT, "reg" },
+		{ "/nx", "compatible" }, { "/nx", "type" },	 { "/nx", "reg" },
+		{ "/nx", "size" },	 { "/nx", "events" },	 { "/nx", "events-prefix" },
+		{ "/nx", "offset" },	 { "/nx", "cb_offset" }, { EVENT, "event-name" },
+		{ EVENT, "reg" },
 	};
 
 	build_sample();
@@ -66,9 +65,8 @@ TEST(strings_are_terminated_and_within_their_limits)
 		const char *path, *name;
 		int limit;
 	} strings[] = {
-		{ "/nx", "events-prefix", 100 }, { "/nx", "scale", 100 },
-		{ "/nx", "unit", 100 },		 { EVENT, "event-name", 100 },
-		{ EVENT, "scale", 100 },	 { EVENT, "unit", 100 },
+		{ "/nx", "events-prefix", 100 }, { "/nx", "scale", 100 }, { "/nx", "unit", 100 },
+		{ EVENT, "event-name", 100 },	 { EVENT, "scale", 100 }, { EVENT, "unit", 100 },
 		{ EVENT, "desc", 2048 },
 	};
 	char text[2050] = "";
@@ -87,10 +85,8 @@ TEST(strings_are_terminated_and_within_their_limits)
 
 TEST(names_must_be_fit_for_files)
 {
-	static const char *const events[] = { "",   "a/b",	"..",
-					      "E0", "E0.scale", "E0.unit" };
-	static const char *const nodes[] = { "a/b",   "",    "@8",
-					     "a@1@2", "a b", ".." };
+	static const char *const events[] = { "", "a/b", "..", "E0", "E0.scale", "E0.unit" };
+	static const char *const nodes[] = { "a/b", "", "@8", "a@1@2", "a b", ".." };
 
 	build_sample();
 	for_each_item(name, events) {
@@ -160,8 +156,7 @@ TEST(core_thread_and_trace_have_exactly_their_names_types_and_sizes)
 			else if (fault == 1)
 				set_cell(it->path, "type", 8);
 			else
-				set_cell(it->path, "size",
-					 it->size + (fault == 2 ? 8 : -8));
+				set_cell(it->path, "size", it->size + (fault == 2 ? 8 : -8));
 			publish_all();
 			assert_units(it->rest);
 		}
@@ -243,8 +238,7 @@ TEST(only_known_properties_at_the_known_depth_are_copied)
 	for_each_item(path, parents) {
 		int child = fdt_add_subnode(blob, blob_node(*path), "stowaway");
 
-		assert_int_equal(fdt_setprop_string(blob, child, "compatible",
-						    "ibm,imc-counters"),
+		assert_int_equal(fdt_setprop_string(blob, child, "compatible", "ibm,imc-counters"),
 				 0);
 	}
 	set_text(EVENT, "compatible", "ibm,imc-counters");
@@ -430,8 +424,7 @@ TEST(a_catalog_without_a_version_is_version_0)
 	publish_all();
 	fdt_delprop(blob, 0, "version-id");
 	publish_all();
-	assert_int_equal(
-		cell(fdt_path_offset(tree, "/imc-counters"), "version-id"), 0);
+	assert_int_equal(cell(fdt_path_offset(tree, "/imc-counters"), "version-id"), 0);
 }
 
 TEST(a_catalog_without_units_is_of_no_use)
@@ -441,7 +434,6 @@ TEST(a_catalog_without_units_is_of_no_use)
 
 	catalog_begin(&out, blob, 16 * KIB);
 	finish_blob(&out);
-	assert_true(timc_catalog_parse(&catalog, blob, fdt_totalsize(blob),
-				      &unit_why));
+	assert_true(timc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &unit_why));
 	assert_refused(timc_catalog_is_usable(&catalog, &unit_why), "no units");
 }
