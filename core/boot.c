@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The boot sequence, run by the thread that won the election at reset. */
-#include "catalog-load.h"
 #include "cpu.h"
 #include "entry.h"
+#include "fatal.h"
+#include "hiomap.h"
 #include "imc.h"
+#include "lib/bits.h"
 #include "lib/elf.h"
 #include "log.h"
 #include "memory-map.h"
@@ -44,10 +46,18 @@ static uint64_t find_payload(void)
 	return PAYLOAD_BASE + offset;
 }
 
-/* Returns how much we keep. kexec spares only this one range of ours. */
-static uint64_t keep_firmware_memory(void)
+static size_t imc_size(uint32_t pvr)
 {
-	uint64_t end = cpu_make_stacks((uint64_t)boot_stack_top);
+	size_t size = imc_state_size();
+
+	if (!size)
+		fatal("imc: no data for PVR 0x%08x", pvr);
+	return size;
+}
+
+/* Keeps all up to @end, and returns its size. It is one range, since kexec spares only one. */
+static uint64_t keep_firmware_memory(uint64_t end)
+{
 	uint64_t size = ALIGN_UP(end, OS_PAGE_SIZE) - FIRMWARE_BASE;
 	struct reason why;
 
@@ -60,21 +70,15 @@ static uint64_t keep_firmware_memory(void)
 	return size;
 }
 
-static void start_imc(uint32_t pvr, struct os_tree_facts *facts)
+static struct timc_catalog *choose_catalog(void)
 {
-	struct catalog_load *load = real_pointer(SCRATCH_BASE);
+	struct timc_catalog *catalog;
+	struct reason no_flash;
 	struct flash flash;
-	bool has_flash;
 
-	_Static_assert(SCRATCH_BASE + sizeof(*load) <= SCRATCH_END, "it is borrowed RAM");
-	if (!imc_init(pvr))
-		fatal("imc: no data for PVR 0x%08x", pvr);
-
-	has_flash = hiomap_open(&flash, &load->origin.fallback);
-	catalog_load(load, has_flash ? &flash : NULL, pvr);
+	catalog = imc_choose_catalog(hiomap_open(&flash, &no_flash) ? &flash : NULL, &no_flash);
 	hiomap_close();
-	facts->catalog = &load->catalog;
-	facts->origin = &load->origin;
+	return catalog;
 }
 
 static void write_os_tree(const struct os_tree_facts *facts)
@@ -89,16 +93,18 @@ USED_BY_ASSEMBLY void boot(const void *tree)
 {
 	struct os_tree_facts facts = { .boot_tree = tree, .opal_entry = (uint64_t)opal_entry };
 	uint32_t pvr = processor_version();
-	uint64_t payload;
+	uint64_t payload, imc_state;
 
 	platform_init_devices();
 	log_info("Telemark " TELEMARK_VERSION);
 	learn_machine(tree, pvr);
 	payload = find_payload();
-	facts.opal_size = keep_firmware_memory();
+	imc_state = cpu_make_stacks((uint64_t)boot_stack_top);
+	facts.opal_size = keep_firmware_memory(imc_state + imc_size(pvr));
 	platform_find_homers();
 	opal_init();
-	start_imc(pvr, &facts);
+	imc_start(real_pointer(imc_state));
+	facts.catalog = choose_catalog();
 	cpu_gather_threads();
 	facts.boot_pir = cpu_first()->pir;
 	write_os_tree(&facts);

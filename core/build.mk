@@ -5,14 +5,16 @@ FIRMWARE_C := $(sort $(shell find core hw libfdt -name '*.c'))
 FIRMWARE_SOURCES := $(FIRMWARE_C) $(sort $(shell find core hw -name '*.S'))
 FIRMWARE_OBJECTS := $(patsubst %,$(BUILD)/firmware/%.o,$(basename $(FIRMWARE_SOURCES)))
 
-# These also run on the host, unchanged, with hw/imc/catalog/builtin.o beside them.
-IMC_SOURCES := $(wildcard hw/imc/*.c hw/imc/*/*.c libfdt/*.c) hw/xscom.c core/lock.c \
-	core/lib/reason.c core/memory-map.c core/generation.c
+# The IMC component, with the helpers that travel with it. IMC_BUILTIN holds its
+# catalogs. These sources build unchanged for the host and for other firmware.
+IMC_HELPERS := core/lib/reason.c libfdt/check.c libfdt/read.c
+IMC_SOURCES := $(sort $(shell find hw/imc -name '*.c')) $(IMC_HELPERS)
+IMC_BUILTIN := hw/imc/catalog/builtin.o
 
-# So do these, which take a catalog from a flash to a struct imc_catalog.
-FLASH_SOURCES := core/lib/ecc.c core/lib/partition.c core/lib/ffs.c core/lib/imcc.c core/lib/xz.c
-CATALOG_PARSER_SOURCES := hw/imc/catalog/parse.c hw/imc/catalog/rules.c hw/imc/catalog/name-set.c \
-	libfdt/check.c libfdt/read.c core/lib/reason.c
+# The host's tools use these to read a flash and a catalog.
+FLASH_SOURCES := $(addprefix core/lib/,ecc.c partition.c ffs.c imcc.c xz.c)
+CATALOG_PARSER_SOURCES := $(addprefix hw/imc/,catalog/parse.c catalog/rules.c \
+	catalog/name-set.c generation.c) $(IMC_HELPERS)
 
 FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
 # The OS's floating-point and vector registers are live during a call.
@@ -56,10 +58,10 @@ $(BUILD)/catalogs/%.dtb: hw/catalogs/%.dts FORCE | need-dtc
 assemble_catalogs = $(call prune,$(BUILD)/catalogs,$(BUILTIN_CATALOGS)) && \
 	$(1) -Wa,-I$(BUILD)/catalogs -c $< -o $@
 
-$(BUILD)/firmware/hw/imc/catalog/builtin.o: hw/imc/catalog/builtin.S $(BUILTIN_CATALOGS) FORCE | need-cross
+$(BUILD)/firmware/$(IMC_BUILTIN): hw/imc/catalog/builtin.S $(BUILTIN_CATALOGS) FORCE | need-cross
 	$(call build,$(call assemble_catalogs,$(CROSS)gcc))
 
-$(BUILD)/%/hw/imc/catalog/builtin.o: hw/imc/catalog/builtin.S $(BUILTIN_CATALOGS) FORCE | need-host
+$(BUILD)/%/$(IMC_BUILTIN): hw/imc/catalog/builtin.S $(BUILTIN_CATALOGS) FORCE | need-host
 	$(call build,$(call assemble_catalogs,$(CC)))
 
 $(foreach dir,core hw libfdt,$(BUILD)/host/$(dir)/%.o $(BUILD)/sanitized/$(dir)/%.o): \

@@ -2,12 +2,12 @@
 /* The OS's console: terminal 0, unbuffered and polled. */
 #include "deadline.h"
 #include "lib/byte-order.h"
-#include "lpc.h"
 #include "memory-map.h"
 #include "opal.h"
+#include "uart.h"
 
 /* This bounds the time that one call spends with interrupts off. */
-#define PATIENCE MSECS(5)
+#define WRITE_TIMEOUT MSECS(5)
 
 /* What a read or write moves, and where it reports how much that was. */
 struct transfer {
@@ -37,7 +37,7 @@ static int64_t opal_console_write(uint64_t terminal, uint64_t size_address, uint
 
 	if (!check_transfer(&transfer, terminal, size_address, address))
 		return OPAL_PARAMETER;
-	written = uart_write(transfer.bytes, transfer.size, PATIENCE);
+	written = uart_write(transfer.bytes, transfer.size, WRITE_TIMEOUT);
 	store_be(transfer.moved, sizeof(be64), written);
 	return written || !transfer.size ? OPAL_SUCCESS : OPAL_BUSY;
 }

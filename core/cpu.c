@@ -48,7 +48,7 @@ void cpu_gather_threads(void)
 {
 	/* The waiting threads watch the flag in the loaded image, not ours. */
 	atomic_uint *released = real_pointer(threads_released - image_start);
-	uint64_t patience = GATHER_DEADLINE;
+	uint64_t timeout = GATHER_DEADLINE;
 
 	this_cpu()->state = CPU_PARKED;
 	*released = true;
@@ -57,10 +57,10 @@ void cpu_gather_threads(void)
 			doorbell_ring(cpu->pir);
 
 	for_each_cpu(cpu) {
-		if (wait_until(has_arrived_after_nap(cpu), patience))
+		if (wait_until(has_arrived_after_nap(cpu), timeout))
 			continue;
 		log_error("cpu: PIR 0x%x did not report in", cpu->pir);
-		patience = 0;
+		timeout = 0;
 	}
 }
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The end of the road: a machine that cannot boot, or a bug of our own. */
+/* Stops the machine when it cannot boot, or when the firmware finds a bug in itself. */
+#include "fatal.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -22,8 +22,6 @@ static const struct generation generations[] = {
 		.name = "Power11",
 		.family = PVR_POWER11,
 		.homer_bar = 0x01010cda,
-		/* IBM's catalogs for Power11 and POWER10 DD2 are the same. */
-		.borrowed_catalog = 0x00800200,
 	},
 };
 

@@ -1,41 +1,53 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Spin locks that their holder may take again. */
+/* Spin locks that can be taken from a holder that has stopped. */
 #include "lock.h"
 
-#include "lib/compiler.h"
 #include "processor.h"
 
-static bool try_lock(struct lock *lock, unsigned int me)
+/* Returns 0 once it has the lock, or else the word of a holder that has stopped. */
+static uint64_t wait_for(struct lock *lock, uint64_t timeout)
 {
-	unsigned int nobody = 0;
+	while (!lock_try(lock, processor_id())) {
+		uint64_t stopped = lock_watch(lock, processor_id(), timebase(), timeout);
 
-	return atomic_compare_exchange_weak_explicit(&lock->owner, &nobody, me,
-						     memory_order_acquire, memory_order_relaxed);
-}
-
-static unsigned int owner(struct lock *lock)
-{
-	return atomic_load_explicit(&lock->owner, memory_order_relaxed);
-}
-
-void lock(struct lock *lock)
-{
-	unsigned int me = processor_id() + 1;
-
-	while (unlikely(!try_lock(lock, me))) {
-		if (owner(lock) == me) {
-			lock->retaken++;
-			return;
-		}
-		while (owner(lock))
-			processor_relax();
+		if (stopped)
+			return stopped;
+		processor_relax();
 	}
+	return 0;
 }
 
-void unlock(struct lock *lock)
+static SLOW_PATH bool lock_contended(struct lock *lock, uint64_t timeout)
 {
-	if (unlikely(lock->retaken))
-		lock->retaken--;
-	else
-		atomic_store_explicit(&lock->owner, 0, memory_order_release);
+	uint64_t stopped;
+
+	while ((stopped = wait_for(lock, timeout)))
+		if (lock_change(lock, stopped, lock_holder(processor_id())))
+			return false;
+	return true;
+}
+
+bool lock(struct lock *lock, uint64_t timeout)
+{
+	return likely(lock_try(lock, processor_id())) || lock_contended(lock, timeout);
+}
+
+bool lock_or_give_up(struct lock *lock, uint64_t timeout)
+{
+	return !wait_for(lock, timeout);
+}
+
+static SLOW_PATH bool unlock_contended(struct lock *lock)
+{
+	uint64_t word;
+
+	while (((word = lock->word) & LOCK_HOLDER) == lock_holder(processor_id()))
+		if (lock_change(lock, word, 0))
+			return true;
+	return false;
+}
+
+bool unlock(struct lock *lock)
+{
+	return likely(lock_try_release(lock, processor_id())) || unlock_contended(lock);
 }

@@ -3,6 +3,7 @@
 #include "log.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,12 +11,11 @@
 #include "lib/bits.h"
 #include "lib/byte-order.h"
 #include "lib/reason.h"
-#include "lock.h"
-#include "lpc.h"
+#include "uart.h"
 
-#define RING_SIZE	 (64 * KIB)
-#define LINE_LIMIT	 320
-#define CONSOLE_PATIENCE SECS(2)
+#define RING_SIZE	(64 * KIB)
+#define LINE_LIMIT	320
+#define CONSOLE_TIMEOUT SECS(2)
 
 #define DESCRIPTOR_MAGIC 0x6630696567726173
 #define POSITION_WRAPPED 0x80000000
@@ -31,52 +31,51 @@ static struct {
 } descriptor;
 
 static char ring[RING_SIZE];
-static uint64_t logged; /* bytes, ever */
+static _Atomic uint64_t logged; /* how many bytes, ever */
 static atomic_bool console_muted;
-static struct lock log_lock;
 
-static void append(const char *text, size_t size)
+static be32 position_after(uint64_t bytes)
 {
-	uint32_t position;
-
-	for (size_t i = 0; i < size; i++)
-		ring[logged++ % RING_SIZE] = text[i];
-	position = logged % RING_SIZE | (logged >= RING_SIZE ? POSITION_WRAPPED : 0);
-
-	/* Linux reads without our lock. */
-	atomic_thread_fence(memory_order_release);
-	descriptor.position = to_be32(position);
+	return to_be32(bytes % RING_SIZE | (bytes >= RING_SIZE ? POSITION_WRAPPED : 0));
 }
 
-/* A stuck console costs one wait, not one for each line. */
-static void show(const char *text, size_t size)
+/* There is no lock for a stopped thread to hold: each line first claims its place in the ring. */
+static void append(const char *text, size_t size)
 {
-	if (uart_write(text, size, CONSOLE_PATIENCE) < size ||
-	    uart_write("\r\n", 2, CONSOLE_PATIENCE) < 2)
-		console_muted = true;
+	_Atomic uint32_t *position = (FORCE _Atomic uint32_t *)&descriptor.position;
+	uint64_t start = atomic_fetch_add(&logged, size), end;
+
+	for (size_t i = 0; i < size; i++)
+		ring[(start + i) % RING_SIZE] = text[i];
+
+	/* Repeat if another line has come meanwhile, or we could move the position back. */
+	do {
+		end = logged;
+		*position = (FORCE uint32_t)position_after(end);
+	} while (end != logged);
 }
 
 void log_line(enum log_level level, const char *format, ...)
 {
 	uint64_t now = timebase();
-	char line[LINE_LIMIT];
+	char line[LINE_LIMIT + 1];
 	va_list args;
 	size_t size;
 
-	size = snprintf(line, sizeof(line), "[%5lu.%06lu,%u] ", now / TIMEBASE_HZ,
+	size = snprintf(line, LINE_LIMIT, "[%5lu.%06lu,%u] ", now / TIMEBASE_HZ,
 			now % TIMEBASE_HZ / USECS(1), level);
 	va_start(args, format);
-	vsnprintf(line + size, sizeof(line) - size, format, args);
+	vsnprintf(line + size, LINE_LIMIT - size, format, args);
 	va_end(args);
 	make_printable(line);
 	size = strlen(line);
 	line[size] = '\n';
-
-	lock(&log_lock);
 	append(line, size + 1);
-	if (!console_muted)
-		show(line, size);
-	unlock(&log_lock);
+
+	/* A stuck console costs one wait, not one for each line. */
+	memcpy(line + size, "\r\n", 2);
+	if (!console_muted && uart_write(line, size + 2, CONSOLE_TIMEOUT) < size + 2)
+		console_muted = true;
 }
 
 void log_to_console(bool enabled)

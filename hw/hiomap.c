@@ -5,7 +5,7 @@
  */
 #include "ipmi.h"
 #include "lib/byte-order.h"
-#include "lib/partition.h"
+#include "hiomap.h"
 #include "lpc.h"
 
 #define NETFN_OEM   0x3a

@@ -20,6 +20,9 @@ enum {
 
 #define DEADLINE SECS(1)
 
+/* After boot, every request is a reboot or a power-off, which must go through. */
+#define LOCK_TIMEOUT (3 * DEADLINE)
+
 /* After the length: netfn, sequence and command; in a reply, a code too. */
 #define REQUEST_HEADER 3
 #define REPLY_HEADER   4
@@ -89,7 +92,7 @@ bool ipmi_request(uint8_t netfn, uint8_t command, struct ipmi_data *data, struct
 	struct header request = { .netfn = netfn, .command = command }, reply;
 	bool answered;
 
-	lock(&ipmi_lock);
+	lock(&ipmi_lock, LOCK_TIMEOUT);
 	request.sequence = next_sequence++;
 	answered = send(&request, data, why) && receive(&reply, data, why);
 	unlock(&ipmi_lock);

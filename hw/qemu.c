@@ -4,13 +4,15 @@
 
 #include <string.h>
 
-#include "hw/imc/nest.h"
+#include "imc-nest-area.h"
 #include "ipmi.h"
 #include "log.h"
 #include "lpc.h"
 #include "memory-map.h"
 #include "opal.h"
 #include "processor.h"
+#include "rtc.h"
+#include "uart.h"
 #include "xscom.h"
 
 #define LPC_BASE  0x0006030000000000

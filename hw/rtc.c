@@ -3,6 +3,8 @@
  * An MC146818 clock on the LPC bus. It and OPAL both use BCD: a date is
  * 0xCCYYMMDD, and a time is 0xHHMMSS in the top three of eight bytes.
  */
+#include "rtc.h"
+
 #include "deadline.h"
 #include "lib/byte-order.h"
 #include "lib/compiler.h"
@@ -19,6 +21,9 @@
 
 /* An update takes 2 ms. */
 #define DEADLINE MSECS(20)
+
+/* The lock is never taken over: two calls at once would write to each other's registers. */
+#define LOCK_TIMEOUT SECS(1)
 
 #define TIME_SHIFT 40
 #define TIME_BITS  24
@@ -87,7 +92,8 @@ static int64_t opal_rtc_read(uint64_t date_address, uint64_t time_address)
 	if (!date || !time)
 		return OPAL_PARAMETER;
 
-	lock(&rtc_lock);
+	if (!lock_or_give_up(&rtc_lock, LOCK_TIMEOUT))
+		return OPAL_HARDWARE;
 	steady = wait_until(read_moment(&moment), DEADLINE);
 	unlock(&rtc_lock);
 	if (!steady)
@@ -135,7 +141,8 @@ static int64_t opal_rtc_write(uint64_t date, uint64_t time)
 	if (!is_real_moment(moment))
 		return OPAL_PARAMETER;
 
-	lock(&rtc_lock);
+	if (!lock_or_give_up(&rtc_lock, LOCK_TIMEOUT))
+		return OPAL_HARDWARE;
 	write_register(CONTROL, CONTROL_BCD_24_HOURS | CONTROL_HOLD);
 	for (int i = 0; i < FIELD_COUNT; i++)
 		write_register(fields[i].reg, moment >> 8 * i);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* A 16550 on the LPC bus, polled. Without one, output is thrown away. */
+#include "uart.h"
+
 #include "deadline.h"
 #include "lock.h"
 #include "lpc.h"
@@ -23,6 +25,9 @@ enum {
 #define DIVISOR_115200 1
 #define PROBE_PATTERN  0x5a
 
+/* If a holder was only slow, its text and that of the next call may be mixed. */
+#define LOCK_TIMEOUT SECS(1)
+
 static uint16_t base;
 static bool present;
 static struct lock uart_lock;
@@ -44,15 +49,15 @@ void uart_init(uint16_t port)
 	lpc_out(base + FIFO_CONTROL, FIFO_ENABLE_AND_CLEAR);
 }
 
-size_t uart_write(const char *bytes, size_t size, uint64_t patience)
+size_t uart_write(const char *bytes, size_t size, uint64_t timeout)
 {
 	size_t sent = 0;
 
 	if (!present)
 		return size;
 
-	lock(&uart_lock);
-	while (sent < size && wait_until(lpc_in(base + LINE_STATUS) & STATUS_FIFO_EMPTY, patience))
+	lock(&uart_lock, LOCK_TIMEOUT);
+	while (sent < size && wait_until(lpc_in(base + LINE_STATUS) & STATUS_FIFO_EMPTY, timeout))
 		for (int i = 0; i < FIFO_SIZE && sent < size; i++)
 			lpc_out(base + DATA, bytes[sent++]);
 	unlock(&uart_lock);
@@ -68,7 +73,7 @@ size_t uart_read(char *bytes, size_t size)
 {
 	size_t received = 0;
 
-	lock(&uart_lock);
+	lock(&uart_lock, LOCK_TIMEOUT);
 	while (received < size && uart_has_input())
 		bytes[received++] = (char)lpc_in(base + DATA);
 	unlock(&uart_lock);

@@ -19,11 +19,12 @@
 
 #define XSCOM_INDIRECT IBM_BIT(0)
 
-/* Writing 0 to these resets the engine: the first on the issuing chip. */
+/* Writing 0 to these resets the XSCOM unit: the first on the issuing chip, the rest on the target. */
 #define RECEIVED_STATUS 0x90018
 #define ERROR_LOG	0x90012
 #define ERROR_STATUS	0x90013
 
+#define LOCK_TIMEOUT	       SECS(1)
 #define REPLY_DEADLINE	       MSECS(10)
 #define BUSY_RETRIES	       3000
 #define BUSY_RETRIES_PER_RESET 1000
@@ -34,8 +35,9 @@
 #define ERRATUM_LAST_CHIPLET  0x37
 #define ERRATUM_FIRST_OFFSET  0x010a00
 #define ERRATUM_LAST_OFFSET   0x010abf
-#define ERRATUM_CURE	      0x20010800
+#define ERRATUM_REGISTER      0x20010800
 #define ERRATUM_RETRIES	      10
+#define ERRATUM_PAUSE	      USECS(10)
 
 /* Indexed by HMER's code. The last is ours: no reply at all. */
 static const struct {
@@ -97,7 +99,7 @@ static inline int64_t attempt(const struct chip *chip, uint32_t reg, uint64_t *r
  * Without this, the access after a failed one hangs. If the reset fails too
  * there is nothing more to try, and the next access will report it.
  */
-static void reset_engine(const struct chip *target)
+static SLOW_PATH void reset_unit(const struct chip *target)
 {
 	attempt(cpu_find(processor_id())->chip, RECEIVED_STATUS, NULL, 0);
 	attempt(target, ERROR_LOG, NULL, 0);
@@ -113,6 +115,16 @@ static bool erratum_applies(const struct chip *chip, uint32_t reg)
 	       offset <= ERRATUM_LAST_OFFSET;
 }
 
+/* The workaround is an access that is bound to fail, with a reset and a pause on either side. */
+static void clear_erratum(const struct chip *chip)
+{
+	reset_unit(chip);
+	delay(ERRATUM_PAUSE);
+	attempt(chip, ERRATUM_REGISTER, NULL, 0);
+	reset_unit(chip);
+	delay(ERRATUM_PAUSE);
+}
+
 /* Retries an access that gave @result, for as long as that can help. */
 static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_into,
 				 uint64_t value, int64_t result)
@@ -122,19 +134,16 @@ static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg, uint64_t
 	while (result != OPAL_SUCCESS) {
 		if (result == OPAL_BUSY && busy_retries < BUSY_RETRIES) {
 			if (busy_retries && busy_retries % BUSY_RETRIES_PER_RESET == 0) {
-				reset_engine(chip);
+				reset_unit(chip);
 				delay(BUSY_PAUSE);
 			}
 			busy_retries++;
 		} else if (result == OPAL_XSCOM_ADDR_ERROR && erratum_applies(chip, reg) &&
 			   erratum_retries < ERRATUM_RETRIES) {
-			/* The cure is an access that is bound to fail. */
-			reset_engine(chip);
-			attempt(chip, ERRATUM_CURE, NULL, 0);
-			reset_engine(chip);
+			clear_erratum(chip);
 			erratum_retries++;
 		} else {
-			reset_engine(chip);
+			reset_unit(chip);
 			break;
 		}
 		result = attempt(chip, reg, read_into, value);
@@ -142,27 +151,41 @@ static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg, uint64_t
 	return result;
 }
 
-static inline int64_t transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into,
-			       uint64_t value)
+/*
+ * Makes one access under the lock. Returns false if another call took the lock over meanwhile. The
+ * two accesses may then have got each other's replies, so @result means nothing.
+ */
+static inline bool transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into,
+			    uint64_t value, int64_t *result)
 {
-	int64_t result;
-
-	lock(&xscom_lock);
-	result = attempt(chip, reg, read_into, value);
-	if (unlikely(result != OPAL_SUCCESS))
-		result = recover(chip, reg, read_into, value, result);
-	unlock(&xscom_lock);
-	return result;
+	/* A stopped holder may have left a failed access behind. */
+	if (unlikely(!lock(&xscom_lock, LOCK_TIMEOUT)))
+		reset_unit(chip);
+	*result = attempt(chip, reg, read_into, value);
+	if (unlikely(*result != OPAL_SUCCESS))
+		*result = recover(chip, reg, read_into, value, *result);
+	return unlock(&xscom_lock);
 }
 
 int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value)
 {
-	return transfer(chip, reg, value, 0);
+	uint64_t read = 0;
+	int64_t result;
+
+	while (!transfer(chip, reg, &read, 0, &result))
+		;
+	if (result == OPAL_SUCCESS)
+		*value = read;
+	return result;
 }
 
 int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value)
 {
-	return transfer(chip, reg, NULL, value);
+	int64_t result;
+
+	while (unlikely(!transfer(chip, reg, NULL, value, &result)))
+		;
+	return result;
 }
 
 static int64_t check_target(const struct chip *chip, uint64_t reg)
@@ -174,6 +197,7 @@ static int64_t check_target(const struct chip *chip, uint64_t reg)
 	return reg < XSCOM_REGISTER_LIMIT ? OPAL_SUCCESS : OPAL_PARAMETER;
 }
 
+/* Only the OS knows if its access is safe to repeat, so after a takeover it is told to try again. */
 int64_t opal_xscom_read(uint64_t chip_id, uint64_t reg, uint64_t address)
 {
 	const struct chip *chip = chip_find(chip_id);
@@ -181,8 +205,8 @@ int64_t opal_xscom_read(uint64_t chip_id, uint64_t reg, uint64_t address)
 	int64_t result = out ? check_target(chip, reg) : OPAL_PARAMETER;
 	uint64_t value = 0;
 
-	if (result == OPAL_SUCCESS)
-		result = xscom_read(chip, reg, &value);
+	if (result == OPAL_SUCCESS && !transfer(chip, reg, &value, 0, &result))
+		return OPAL_BUSY;
 	if (result == OPAL_SUCCESS)
 		store_be(out, sizeof(be64), value);
 	return result;
@@ -194,6 +218,8 @@ int64_t opal_xscom_write(uint64_t chip_id, uint64_t reg, uint64_t value)
 	const struct chip *chip = chip_find(chip_id);
 	int64_t result = check_target(chip, reg);
 
-	return result == OPAL_SUCCESS ? xscom_write(chip, reg, value) : result;
+	if (result == OPAL_SUCCESS && !transfer(chip, reg, NULL, value, &result))
+		return OPAL_BUSY;
+	return result;
 }
 OPAL_CALL(OPAL_XSCOM_WRITE, opal_xscom_write);

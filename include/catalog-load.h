@@ -1,24 +1,23 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Getting this machine's IMC catalog: from the flash, or else the built-in one. */
+/* Reading an IMC catalog out of the flash. */
 #pragma once
 
-#include "hw/imc/catalog/catalog.h"
 #include "lib/xz.h"
 
-/* Large, and needs no clearing. */
+#define CATALOG_BLOB_LIMIT (2 * MIB)
+
+/* It is large, and needs no clearing. */
 struct catalog_load {
-	struct timc_catalog catalog;
-	struct imc_origin origin;
-	_Alignas(16) uint8_t blob[IMC_CATALOG_SIZE_LIMIT];
+	size_t size;
+	uint32_t key; /* under which the catalog was found */
+	unsigned int corrected_bits;
+	_Alignas(16) uint8_t blob[CATALOG_BLOB_LIMIT];
 	_Alignas(16) uint8_t xz_memory[XZ_MEMORY_SIZE];
 };
 
-/* Unless it is found, origin.fallback says why, starting with the layer. */
-MUST_CHECK enum lookup catalog_load_flash(struct catalog_load *load, const struct flash *flash,
-					  uint32_t pvr);
-
 /*
- * Ends with a pruned catalog, whatever the flash holds, and logs where it came
- * from. Without a @flash, set origin.fallback first. Call after imc_init().
+ * Unpacks the catalog for @key, or else the one for @second_choice if that is not 0. If it fails,
+ * @why holds the reason, starting with the layer of the flash that is at fault.
  */
-void catalog_load(struct catalog_load *load, const struct flash *flash, uint32_t pvr);
+MUST_CHECK enum lookup catalog_load(struct catalog_load *load, const struct flash *flash,
+				    uint32_t key, uint32_t second_choice, struct reason *why);

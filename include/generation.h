@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* What differs between processor generations, apart from IMC registers. */
+/* What differs between processor generations, apart from IMC. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,8 +15,6 @@ struct generation {
 	uint16_t family;
 	uint32_t homer_bar; /* the SCOM that tells the OCC where HOMER is */
 	bool has_core_scom_erratum; /* see hw/xscom.c */
-	/* The key of the catalog to use if a flash has none of our own, or 0. */
-	uint32_t borrowed_catalog;
 };
 
 /* NULL for a processor that we do not know. */

@@ -1,26 +1,32 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* In-Memory Collection: what the rest of the firmware asks of it. */
+/* In-Memory Collection, as the rest of Telemark sees it. hw/imc.c connects this to hw/imc/. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "lib/partition.h"
+#include "lib/tree.h"
+
+#define IMC_PHANDLES	    1024 /* at most so many are used by imc_publish_counters() */
+#define IMC_NODE_COMPATIBLE "ibm,imc-counters" /* Linux makes a PMU of any node with this */
+
+struct timc_catalog;
+
+/* The memory that imc_start() needs for the machine's chips and threads; 0 if it has no IMC. */
+size_t imc_state_size(void);
+
+/* Call this once each chip has its HOMER. It pauses the nest microcode. */
+void imc_start(void *state);
 
 /*
- * Call once the chips and threads are known. Starts from a clean slate, and
- * pauses each live nest microcode. False for a processor without IMC data.
+ * Returns this machine's catalog, from @flash if that has a usable one. If @flash is NULL,
+ * @no_flash says why. The catalog lies in the boot's working space.
  */
-bool imc_init(uint32_t pvr);
+struct timc_catalog *imc_choose_catalog(const struct flash *flash, const struct reason *no_flash);
 
-/*
- * Stops every engine and forgets its page, because the OS that owned the pages
- * is going away. OPAL_HARDWARE if an engine may still be running.
- */
+/* These write /imc-counters, /ibm,opal/imc, and IMC's properties of /ibm,opal/firmware/exports. */
+void imc_publish_counters(struct timc_catalog *catalog, struct tree_writer *out,
+			  uint32_t first_phandle);
+void imc_publish_report(const struct timc_catalog *catalog, struct tree_writer *out);
+void imc_publish_exports(struct tree_writer *out);
+
+/* Stops every engine, as the OS is going away. Returns OPAL_HARDWARE if one may still be running. */
 int64_t imc_stop_all(void);
-
-/* The export that imc-state.h describes. */
-const void *imc_state(size_t *size);
-
-int64_t opal_imc_counters_init(uint64_t type, uint64_t address, uint64_t pir);
-int64_t opal_imc_counters_start(uint64_t type, uint64_t pir);
-int64_t opal_imc_counters_stop(uint64_t type, uint64_t pir);

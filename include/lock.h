@@ -1,20 +1,19 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * Spin locks. They have no deadline, since a holder may be a descheduled
- * virtual CPU. The holder may take its lock again: a machine check or system
- * reset can interrupt a call and make another, which must not wait for itself.
- *
- * Order: an IMC core, then XSCOM, then the log, then the UART.
+ * Locks for devices. No wait for one is endless, since its holder may have been stopped for good
+ * by a crash. The holder may also be a slow virtual CPU that will carry on, so each user of a lock
+ * says why overlapping with it does no harm. doc/architecture.md has the design.
  */
 #pragma once
 
-#include <stdatomic.h>
-#include <stdint.h>
+#include "lib/compiler.h"
+#include "lib/lock-word.h"
 
-struct lock {
-	atomic_uint owner; /* PIR + 1, or 0 when free */
-	unsigned int retaken;
-};
+/* Takes the lock. Returns false if it had to take it from a holder that kept it for @timeout. */
+bool lock(struct lock *lock, uint64_t timeout);
 
-void lock(struct lock *lock);
-void unlock(struct lock *lock);
+/* Takes the lock. Returns false, without the lock, if a holder has kept it for @timeout. */
+MUST_CHECK bool lock_or_give_up(struct lock *lock, uint64_t timeout);
+
+/* Releases the lock. Returns false if another call has taken it from this one meanwhile. */
+bool unlock(struct lock *lock);

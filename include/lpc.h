@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The LPC bus, and the devices on it. */
+/* The LPC bus, which connects the console, the clock, the BMC and the flash. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,11 +11,3 @@ void lpc_out(uint16_t port, uint8_t value);
 
 #define LPC_FIRMWARE_SIZE 0x10000000ul
 void lpc_read_firmware(uint64_t address, uint8_t *to, size_t size);
-
-void uart_init(uint16_t port);
-/* Returns how many bytes went out before the UART stayed full for @patience. */
-size_t uart_write(const char *bytes, size_t size, uint64_t patience);
-size_t uart_read(char *bytes, size_t size);
-bool uart_has_input(void);
-
-void rtc_init(uint16_t port);

@@ -2,12 +2,11 @@
 /* The device tree that the OS receives. */
 #pragma once
 
-#include "hw/imc/catalog/catalog.h"
+#include "imc.h"
 
 struct os_tree_facts {
 	const void *boot_tree; /* checked, and read by topology_read() */
-	struct timc_catalog *catalog; /* pruned */
-	const struct imc_origin *origin;
+	struct timc_catalog *catalog;
 	uint32_t boot_pir;
 	uint64_t opal_entry;
 	uint64_t opal_size;

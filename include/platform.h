@@ -3,11 +3,8 @@
 #pragma once
 
 #include <stdint.h>
-#include <stdnoreturn.h>
 
-#include "lib/compiler.h"
-
-/* Brings up the console and the BMC. It needs no tree, so errors can be told. */
+/* Brings up the console and the BMC. It needs no tree, so errors in the tree can be reported. */
 void platform_init_devices(void);
 
 /* Sets each chip's homer. Call once the firmware's own memory is reserved. */
@@ -16,6 +13,3 @@ void platform_find_homers(void);
 /* Ask the BMC, and return OPAL results. The effect comes a moment later. */
 int64_t platform_power_off(void);
 int64_t platform_reboot(void);
-
-/* Logs one line, to the console too, and powers the machine off. */
-PRINTF_LIKE(1) noreturn void fatal(const char *format, ...);

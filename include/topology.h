@@ -16,8 +16,6 @@
 
 #define PIR_CHIP(pir) ((pir) >> 8)
 
-#define HOMER_SIZE 0x400000ul
-
 struct chip {
 	uint32_t id;
 	const struct generation *generation;

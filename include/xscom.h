@@ -8,7 +8,10 @@
 /* Register numbers stay below this: the window is 16 GiB long. */
 #define XSCOM_REGISTER_LIMIT 0x80000000ul
 
-/* A failed read leaves @value alone. Failures are the caller's to log. */
+/*
+ * A failed read leaves @value alone, and the caller logs failures. If a machine check or a very
+ * slow thread disturbs an access, it is made again, so the register must allow that.
+ */
 MUST_CHECK int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value);
 MUST_CHECK int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value);
 

@@ -95,6 +95,6 @@ void os_tree_write_opal(struct tree_writer *out, const struct os_tree_facts *fac
 	write_clock(out);
 	write_idle_state(out);
 	write_firmware(out);
-	imc_explain(facts->catalog, facts->origin, out);
+	imc_publish_report(facts->catalog, out);
 	tree_end_node(out);
 }

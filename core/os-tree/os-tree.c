@@ -4,7 +4,7 @@
 
 #include "lib/byte-order.h"
 
-#define PHANDLE_LIMIT (FDT_MAX_PHANDLE - IMC_LIST_LIMIT)
+#define PHANDLE_LIMIT (FDT_MAX_PHANDLE - IMC_PHANDLES)
 
 void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id)
 {
@@ -39,7 +39,7 @@ static void copy_properties(struct tree_writer *out, const void *tree, int node,
 bool os_tree_is_withheld(const void *tree, int node)
 {
 	return tree_is_compatible(tree, node, "ibm,opal-i2c") ||
-	       tree_is_compatible(tree, node, IMC_UNIT_COMPATIBLE);
+	       tree_is_compatible(tree, node, IMC_NODE_COMPATIBLE);
 }
 
 /* Without recursion, so that the stack has a bound that the build can check. */
@@ -50,7 +50,7 @@ static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 	do {
 		for (; open > depth; open--)
 			tree_end_node(out);
-		/* Deeper than the open nodes is inside a withheld one. */
+		/* If an ancestor of this node was skipped, skip it too. */
 		if (depth == open && !os_tree_is_withheld(tree, node)) {
 			tree_begin_node(out, fdt_get_name(tree, node, NULL));
 			copy_properties(out, tree, node, depth);
@@ -145,7 +145,7 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 	os_tree_write_reserved_memory(&out, tree, reserved);
 	write_interrupt_controller(&out);
 	os_tree_write_opal(&out, facts);
-	imc_catalog_publish(facts->catalog, &out, last_phandle + 1);
+	imc_publish_counters(facts->catalog, &out, last_phandle + 1);
 
 	if (!tree_finish(&out, why))
 		return false;

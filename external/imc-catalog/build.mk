@@ -11,7 +11,7 @@ $(foreach kind,host sanitized,$(BUILD)/$(kind)/external/imc-catalog/%.o) \
 tidy/external/imc-catalog/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 
 $(CATALOG_TOOL): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/imc-catalog/*.c) \
-		$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES) core/generation.c) FORCE
+		$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES)) $(BUILD)/host/$(IMC_BUILTIN) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $$(pkg-config --libs gio-2.0) -lfdt -llzma -o $@)
 
 .PHONY: imc-catalog

@@ -14,12 +14,13 @@ $(BUILD)/guest/bin/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o) FORCE
 IMC_HOST_SOURCES := $(filter-out %/no-remote.c,$(IMC_TOOL_SOURCES)) \
 	$(wildcard external/imc/remote/*.c) external/rdma/tool/peer.c \
 	$(addprefix external/imc-catalog/,input.c dtc.c file.c key.c) \
-	$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES) core/generation.c libfdt/write.c
+	$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES) libfdt/write.c
 INSTALL_PROGRAMS += $(BUILD)/imc
 
 $(BUILD)/host/external/imc/remote/%.o tidy/external/imc/remote/%: PART_CFLAGS += $(GLIB_CFLAGS)
 
-$(BUILD)/imc: $(IMC_HOST_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/libimc-rdma.a FORCE
+$(BUILD)/imc: $(IMC_HOST_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/host/$(IMC_BUILTIN) \
+		$(BUILD)/libimc-rdma.a FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $$(pkg-config --libs gio-2.0) -lfdt -llzma -lm -o $@)
 
 .PHONY: imc

@@ -2,10 +2,9 @@
 /* IMC on POWER9, POWER10 and Power11, as data. */
 #include "generation.h"
 
-#include "core.h"
-#include "generation.h"
-#include "lib/bits.h"
 #include "lib/compiler.h"
+#include "registers.h"
+#include "telemark-imc.h"
 
 /*
  * A sample every 250 ticks of the 32 MHz clock, which the two generations feed
@@ -15,9 +14,10 @@
 	(FIELD_PUT(TRACE_SAMPLE_ON, counter) | FIELD_PUT(TRACE_RELOAD, 0xffffffff - 250) | \
 	 FIELD_PUT(TRACE_CPMC1_EVENT, 4) | FIELD_PUT(TRACE_CPMC2_EVENT, 2))
 
-#define PVR_CUMULUS    0x2000
-#define PVR_MAJOR(pvr) (((pvr) >> 8) & 0xf)
-#define PVR_MINOR(pvr) ((pvr)&0xff)
+#define PVR_FAMILY(pvr) ((pvr) >> 16)
+#define PVR_CUMULUS	0x2000
+#define PVR_MAJOR(pvr)	(((pvr) >> 8) & 0xf)
+#define PVR_MINOR(pvr)	((pvr)&0xff)
 
 /* clang-format off */
 #define UNIT(name, bit)			{ name, IBM_BIT(bit), 0 }
@@ -80,7 +80,7 @@ static const struct imc_nest_rule power10_nest[] = {
 };
 /* clang-format on */
 
-/* Nimbus only, from DD2.2. */
+/* Only the scale-out chip, Nimbus, has trace, and only from revision DD2.2. */
 static bool power9_has_trace(uint32_t pvr)
 {
 	return !(pvr & PVR_CUMULUS) && PVR_MAJOR(pvr) == 2 && PVR_MINOR(pvr) >= 2;
@@ -92,8 +92,8 @@ static bool power10_has_trace(uint32_t pvr)
 	return true;
 }
 
-/* In imc-builtin.S. */
-extern const char imc_builtin_power9[], imc_builtin_power10[];
+/* They are in catalog/builtin.S. */
+extern const char timc_builtin_power9[], timc_builtin_power10[];
 
 static const struct imc_generation power9 = {
 	.cores = 24,
@@ -102,7 +102,7 @@ static const struct imc_generation power9 = {
 	.trace_setting = TRACE_SETTING(1),
 	.has_trace = power9_has_trace,
 	.nest_rules = power9_nest,
-	.builtin_catalog = imc_builtin_power9,
+	.builtin_catalog = timc_builtin_power9,
 };
 
 static const struct imc_generation power10 = {
@@ -112,22 +112,47 @@ static const struct imc_generation power10 = {
 	.trace_setting = TRACE_SETTING(0),
 	.has_trace = power10_has_trace,
 	.nest_rules = power10_nest,
-	.builtin_catalog = imc_builtin_power10,
+	.builtin_catalog = timc_builtin_power10,
 };
 
-static const struct {
+static const struct processor {
+	const char *name;
 	uint16_t family;
 	const struct imc_generation *imc;
-} generations[] = {
-	{ PVR_POWER9, &power9 },
-	{ PVR_POWER10, &power10 },
-	{ PVR_POWER11, &power10 }, /* the same registers, units and events */
+	uint32_t borrowed_catalog;
+} processors[] = {
+	{ "POWER9", 0x004e, &power9, 0 },
+	{ "POWER10", 0x0080, &power10, 0 },
+	/* Power11 has POWER10's registers, and IBM's catalogs for the two are the same. */
+	{ "Power11", 0x0082, &power10, 0x00800200 },
 };
 
-const struct imc_generation *imc_generation_find(uint32_t pvr)
+/* An unknown processor gets a row of zeros. */
+static struct processor find(uint32_t pvr)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(generations); i++)
-		if (generations[i].family == PVR_FAMILY(pvr))
-			return generations[i].imc;
-	return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(processors); i++)
+		if (processors[i].family == PVR_FAMILY(pvr))
+			return processors[i];
+	return (struct processor){ 0 };
+}
+
+const struct imc_generation *timc_generation_find(uint32_t pvr)
+{
+	return find(pvr).imc;
+}
+
+const char *timc_processor_name(uint32_t pvr)
+{
+	return find(pvr).name;
+}
+
+/* A key is the processor's family and its major revision. */
+uint32_t timc_catalog_key(uint32_t pvr)
+{
+	return pvr & 0xffff0f00;
+}
+
+uint32_t timc_borrowed_catalog_key(uint32_t pvr)
+{
+	return find(pvr).borrowed_catalog;
 }

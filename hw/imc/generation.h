@@ -6,7 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define IMC_CORE_LIMIT 32 /* per chip, in any generation */
 #define CORES_PER_QUAD 4
 
 /* A register that every core has. */
@@ -16,9 +15,9 @@ struct imc_register {
 };
 
 /*
- * When a nest unit is there: with a @value, if the availability vector holds
- * it under @mask; without, if any bit of @mask is set. A unit with no @mask is
- * fed in the microcode's debug modes only.
+ * Whether a chip has a nest unit, by its availability vector. If @value is set, the bits under
+ * @mask must equal it. Otherwise any bit under @mask will do. A unit with no @mask gets counts
+ * only in the microcode's debug modes.
  */
 struct imc_nest_rule {
 	const char *unit;
@@ -36,8 +35,9 @@ struct imc_generation {
 	const void *builtin_catalog;
 };
 
-/* NULL for a processor that we have no IMC data for. */
-const struct imc_generation *imc_generation_find(uint32_t pvr);
+/* These return NULL for a processor that we have no IMC data for. */
+const struct imc_generation *timc_generation_find(uint32_t pvr);
+const char *timc_processor_name(uint32_t pvr);
 
 static inline uint32_t imc_register_of(const struct imc_register *reg, unsigned int core)
 {

@@ -1,40 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * The nest microcode runs in each chip's OCC and posts counts into HOMER. We
- * leave it commands in a control block there, which it looks at every 500 us.
- * A command is one store and the last one wins, so there is no lock or wait.
+ * The nest is all of a chip but its cores. Its counters are read by microcode in the chip's OCC
+ * (on-chip controller), which posts them into HOMER. We leave commands in a control block there,
+ * and the microcode looks at it every 500 us.
  */
 #include "nest.h"
 
-#include "lib/byte-order.h"
-#include "log.h"
-#include "opal-api.h"
-#include "processor.h"
+#include <inttypes.h>
 
-/* Volatile: the microcode reads and writes it behind our back. */
-struct control_block {
-	volatile be64 status;
-	volatile be64 command;
-	volatile be64 speed;
-	volatile be64 vector;
-};
+#include "imc-nest-area.h"
+#include "lib/compiler.h"
+#include "logging.h"
 
-enum command {
-	COMMAND_RESUME = 1,
-	COMMAND_PAUSE = 2,
-};
+#define COMMAND_TIMEOUT (5 * TIMC_TICKS_PER_MS)
+#define START_TIMEOUT	(TIMC_MICROCODE_WAIT_MS * TIMC_TICKS_PER_MS)
+#define START_NAP	(2 * TIMC_TICKS_PER_MS)
 
-static struct imc_nest at_boot[CHIP_LIMIT];
-
-/* NULL on a chip without a HOMER. */
-static struct control_block *control_block(const struct chip *chip)
+/* The chip must have a HOMER. The block is volatile, because the microcode writes to it too. */
+static volatile struct imc_nest_control_block *control_block(const struct nest_chip *chip)
 {
-	return chip->homer ? real_pointer(chip->homer + IMC_NEST_CONTROL_BLOCK) : NULL;
+	return timc_host_pointer(chip->homer + IMC_NEST_CONTROL_BLOCK);
 }
 
-static void send(struct control_block *block, enum command command)
+static uint64_t status_of(const struct nest_chip *chip)
 {
-	atomic_store((FORCE _Atomic uint64_t *)&block->command, (FORCE uint64_t)to_be64(command));
+	return chip->homer ? from_be64(control_block(chip)->status) : IMC_NEST_NOT_STARTED;
 }
 
 static bool is_live(uint64_t status)
@@ -42,63 +32,95 @@ static bool is_live(uint64_t status)
 	return status == IMC_NEST_RUNNING || status == IMC_NEST_PAUSED;
 }
 
-int64_t imc_nest_resume(const struct chip *chip)
+/*
+ * The microcode reads a command, acts on it, and only then clears the word. A command that is
+ * written in between is lost. So we wait for a different command to be cleared before we write.
+ */
+static void send(const struct nest_chip *chip, enum imc_nest_command command)
 {
-	struct control_block *block = control_block(chip);
+	_Atomic uint64_t *word = (FORCE _Atomic uint64_t *)&control_block(chip)->command;
+	uint64_t wanted = (FORCE uint64_t)to_be64(command);
+	uint64_t start = timc_host_timebase();
+	bool late;
 
-	if (!block || !is_live(from_be64(block->status)))
-		return OPAL_HARDWARE;
-	send(block, COMMAND_RESUME);
-	return OPAL_SUCCESS;
+	do {
+		uint64_t pending = IMC_NEST_NO_COMMAND;
+
+		late = timc_host_timebase() - start > COMMAND_TIMEOUT;
+		if (atomic_compare_exchange_strong(word, &pending, wanted) || pending == wanted)
+			return;
+		timc_host_relax();
+	} while (!late);
+
+	/* The microcode has stalled. If it carries on, it should find the newer command. */
+	*word = wanted;
+}
+
+SLOW_PATH int64_t timc_nest_resume(const struct nest_chip *chip)
+{
+	if (!is_live(status_of(chip)))
+		return TIMC_HARDWARE;
+	send(chip, IMC_NEST_RESUME);
+	return TIMC_SUCCESS;
 }
 
 /*
- * Never fails, or one dead microcode would cost Linux the nest of every chip.
- * Status is not looked at: it is 0 for a moment while a live one reconfigures.
+ * This never fails, or one dead microcode would cost Linux the nest of every chip. It ignores the
+ * status, which is 0 for a moment while a live microcode reconfigures itself.
  */
-int64_t imc_nest_pause(const struct chip *chip)
+SLOW_PATH int64_t timc_nest_pause(const struct nest_chip *chip)
 {
-	struct control_block *block = control_block(chip);
-
-	if (block)
-		send(block, COMMAND_PAUSE);
-	return OPAL_SUCCESS;
+	if (chip->homer)
+		send(chip, IMC_NEST_PAUSE);
+	return TIMC_SUCCESS;
 }
 
-const char *imc_nest_condition(const struct chip *chip)
+const char *timc_nest_condition(const struct nest_chip *chip)
 {
 	static const char *const names[] = {
 		[IMC_NEST_NOT_STARTED] = "not-started", [IMC_NEST_RUNNING] = "running",
 		[IMC_NEST_PAUSED] = "paused",		[IMC_NEST_BAD_SPEED] = "bad-speed",
 		[IMC_NEST_BAD_MODE] = "bad-mode",
 	};
-	uint64_t status = at_boot[chip->id].status;
 
 	if (!chip->homer)
 		return "no-homer";
-	return status < ARRAY_SIZE(names) ? names[status] : "unknown";
+	return chip->status < ARRAY_SIZE(names) ? names[chip->status] : "unknown";
 }
 
-void imc_nest_init(void)
+/* The microcode starts by itself, and may be later than we are. All chips share one deadline. */
+static uint64_t wait_for_status(const struct nest_chip *chip, uint64_t start)
 {
-	for_each_chip(chip) {
-		struct control_block *block = control_block(chip);
-		struct imc_nest *nest = &at_boot[chip->id];
+	for (;;) {
+		bool late = timc_host_timebase() - start > START_TIMEOUT;
+		uint64_t status = status_of(chip);
 
-		nest->status = block ? from_be64(block->status) : 0;
-		nest->vector = block ? from_be64(block->vector) : 0;
-		nest->live = is_live(nest->status);
-
-		/* Left running, it fights other tools for the counters. */
-		if (nest->live)
-			imc_nest_pause(chip);
-		else
-			log_warning("imc: chip %u has no nest counters: microcode %s (status %lu)",
-				    chip->id, imc_nest_condition(chip), nest->status);
+		if (status != IMC_NEST_NOT_STARTED || late)
+			return status;
+		timc_host_sleep(START_NAP);
 	}
 }
 
-const struct imc_nest *imc_nest_at_boot(const struct chip *chip)
+void timc_probe_nest(void)
 {
-	return &at_boot[chip->id];
+	uint64_t start = timc_host_timebase();
+
+	for_each_nest_chip(chip) {
+		if (chip->homer) {
+			chip->status = wait_for_status(chip, start);
+			/* The microcode writes the vector before the status. */
+			atomic_thread_fence(memory_order_acquire);
+			chip->vector = from_be64(control_block(chip)->vector);
+		}
+		chip->live = is_live(chip->status);
+
+		/* Left running, it would compete with service tools for the same counters. */
+		if (chip->live)
+			timc_nest_pause(chip);
+		else
+			timc_log(TIMC_LOG_WARNING,
+				 "imc: chip %u has no nest counters: microcode %s (status %" PRIu64
+				 ")",
+				 chip->id, timc_nest_condition(chip), chip->status);
+	}
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define IBM_BIT(n)	      (0x8000000000000000ul >> (n))
+#define IBM_BIT(n)	      ((uint64_t)0x8000000000000000 >> (n))
 #define IBM_BITS(first, last) ((IBM_BIT(first) - IBM_BIT(last)) | IBM_BIT(first))
 
 #define FIELD_GET(mask, word)  (((word) & (mask)) >> __builtin_ctzl(mask))

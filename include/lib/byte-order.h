@@ -13,29 +13,35 @@
 #define FORCE
 #endif
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "conversions swap");
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define SWAP_IF_LITTLE(bits, value) __builtin_bswap##bits(value)
+#define SWAP_IF_BIG(bits, value)    (value)
+#else
+#define SWAP_IF_LITTLE(bits, value) (value)
+#define SWAP_IF_BIG(bits, value)    __builtin_bswap##bits(value)
+#endif
 
 typedef uint32_t BITWISE be32;
 typedef uint64_t BITWISE be64;
 
 static inline be32 to_be32(uint32_t value)
 {
-	return (FORCE be32)__builtin_bswap32(value);
+	return (FORCE be32)SWAP_IF_LITTLE(32, value);
 }
 
 static inline be64 to_be64(uint64_t value)
 {
-	return (FORCE be64)__builtin_bswap64(value);
+	return (FORCE be64)SWAP_IF_LITTLE(64, value);
 }
 
 static inline uint32_t from_be32(be32 value)
 {
-	return __builtin_bswap32((FORCE uint32_t)value);
+	return SWAP_IF_LITTLE(32, (FORCE uint32_t)value);
 }
 
 static inline uint64_t from_be64(be64 value)
 {
-	return __builtin_bswap64((FORCE uint64_t)value);
+	return SWAP_IF_LITTLE(64, (FORCE uint64_t)value);
 }
 
 static inline void be64_increment(be64 *counter)
@@ -49,7 +55,7 @@ static inline uint64_t load_be(const void *from, size_t width)
 	uint64_t value = 0;
 
 	__builtin_memcpy(&value, from, width);
-	return __builtin_bswap64(value) >> (64 - 8 * width);
+	return SWAP_IF_LITTLE(64, value) >> (64 - 8 * width);
 }
 
 static inline uint64_t load_le(const void *from, size_t width)
@@ -57,16 +63,17 @@ static inline uint64_t load_le(const void *from, size_t width)
 	uint64_t value = 0;
 
 	__builtin_memcpy(&value, from, width);
-	return value;
+	return SWAP_IF_BIG(64, value);
 }
 
 static inline void store_be(void *to, size_t width, uint64_t value)
 {
-	value = __builtin_bswap64(value << (64 - 8 * width));
+	value = SWAP_IF_LITTLE(64, value << (64 - 8 * width));
 	__builtin_memcpy(to, &value, width);
 }
 
 static inline void store_le(void *to, size_t width, uint64_t value)
 {
+	value = SWAP_IF_BIG(64, value);
 	__builtin_memcpy(to, &value, width);
 }

@@ -41,7 +41,3 @@ void partition_skip(struct partition *partition, uint64_t size);
 
 MUST_CHECK bool partition_read(struct partition *partition, uint64_t offset, void *to, size_t size,
 			       struct reason *why);
-
-/* The machine's own flash, through the BMC. */
-MUST_CHECK bool hiomap_open(struct flash *flash, struct reason *why);
-void hiomap_close(void);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The built-in catalogs, compiled from catalogs/. Assembles for any target. */
+/* The built-in catalogs, compiled from hw/catalogs/. Assembles for any target. */
 
 	.macro catalog name
 	.balign 8
-	.globl imc_builtin_\name
-imc_builtin_\name:
+	.globl timc_builtin_\name
+timc_builtin_\name:
 	.incbin "\name\().dtb"
 	.endm
 

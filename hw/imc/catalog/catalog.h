@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "../telemark-imc.h"
 #include "lib/bits.h"
 #include "lib/tree.h"
 
@@ -84,8 +85,17 @@ struct imc_unit {
 	struct reason why; /* unless kept */
 };
 
-/* Large, and needs no clearing. */
+struct imc_origin {
+	bool from_flash;
+	unsigned int corrected_bits; /* if from flash */
+	/* If from flash: the other processor that it was made for, or NULL. */
+	const char *borrowed_from;
+	struct reason fallback; /* if not from flash */
+};
+
+/* It is large, and needs no clearing. */
 struct timc_catalog {
+	struct imc_origin origin; /* the parser does not use it */
 	uint32_t version;
 	unsigned int unit_count;
 	unsigned int list_count;
@@ -94,14 +104,6 @@ struct timc_catalog {
 	struct imc_event_list lists[IMC_LIST_LIMIT];
 	struct imc_event events[IMC_EVENT_LIMIT];
 	const char *name_slots[2 * IMC_LIST_EVENT_LIMIT]; /* working space */
-};
-
-struct imc_origin {
-	bool from_flash;
-	unsigned int corrected_bits; /* if from flash */
-	/* If from flash: the other processor that it was made for, or NULL. */
-	const char *borrowed_from;
-	struct reason fallback; /* if not from flash */
 };
 
 /*
@@ -117,19 +119,8 @@ MUST_CHECK bool timc_catalog_is_usable(const struct timc_catalog *catalog, struc
 /* The second half of parsing: marks the units that break a rule. */
 void timc_catalog_judge(struct timc_catalog *catalog);
 
-/* Drops the units that this machine lacks. Call after imc_init(). */
-void imc_catalog_prune(struct timc_catalog *catalog, uint32_t pvr);
-
-/* Writes /imc-counters, with phandles counting up from @first_phandle. */
-void imc_catalog_publish(struct timc_catalog *catalog, struct tree_writer *out,
-			 uint32_t first_phandle);
-
-/* Writes the node that explains all this, for /ibm,opal. */
-void imc_explain(const struct timc_catalog *catalog, const struct imc_origin *origin,
-		 struct tree_writer *out);
-
-/* Writes IMC's properties of /ibm,opal/firmware/exports. */
-void imc_publish_exports(struct tree_writer *out);
+/* Drops the units that this machine cannot feed. */
+void timc_catalog_prune(struct timc_catalog *catalog);
 
 /* Drops a unit, unless it is dropped already: the first reason stands. */
 #define imc_unit_drop(unit, how, ...)                          \

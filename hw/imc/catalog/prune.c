@@ -2,8 +2,7 @@
 /* Drops the units of a catalog that this machine cannot feed. */
 #include "catalog.h"
 
-#include "../generation.h"
-#include "../nest.h"
+#include "../machine.h"
 
 /* NULL for a unit that the vector says nothing about, such as pau. */
 static const struct imc_nest_rule *rule_for(const struct imc_generation *generation,
@@ -26,12 +25,10 @@ static void prune_nest_unit(struct imc_unit *unit, const struct imc_nest_rule *r
 {
 	bool any_live = false;
 
-	for_each_chip(chip) {
-		const struct imc_nest *nest = imc_nest_at_boot(chip);
-
-		if (nest->live && (!rule || is_available(rule, nest->vector)))
+	for_each_nest_chip(chip) {
+		if (chip->live && (!rule || is_available(rule, chip->vector)))
 			return;
-		any_live |= nest->live;
+		any_live |= chip->live;
 	}
 
 	if (!any_live)
@@ -44,9 +41,10 @@ static void prune_nest_unit(struct imc_unit *unit, const struct imc_nest_rule *r
 			      "no chip's availability vector has it");
 }
 
-void imc_catalog_prune(struct timc_catalog *catalog, uint32_t pvr)
+void timc_catalog_prune(struct timc_catalog *catalog)
 {
-	const struct imc_generation *generation = imc_generation_find(pvr);
+	const struct imc_generation *generation = timc_state.generation;
+	uint32_t pvr = timc_state.pvr;
 
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		struct imc_unit *unit = &catalog->units[i];

@@ -3,6 +3,7 @@
 #include "catalog.h"
 
 #include "../nest.h"
+#include "output.h"
 
 static const char *const causes[] = {
 	[IMC_DROPPED_FAULTY] = "faulty",	   [IMC_DROPPED_NEEDS_CORE] = "needs-core",
@@ -10,32 +11,29 @@ static const char *const causes[] = {
 	[IMC_DROPPED_UNAVAILABLE] = "unavailable", [IMC_DROPPED_DEBUG_ONLY] = "debug-only",
 };
 
-static void explain_chips(struct tree_writer *out)
+static void report_chips(void *tree)
 {
-	tree_begin_node(out, "chips");
-	tree_put_cell_counts(out, 1, 0);
-	for_each_chip(chip) {
-		const struct imc_nest *nest = imc_nest_at_boot(chip);
-
-		tree_begin_nodef(out, "chip@%x", chip->id);
-		tree_put_u32(out, "reg", chip->id);
-		tree_put_string(out, "microcode", imc_nest_condition(chip));
-		tree_put_u64(out, "microcode-status", nest->status);
-		tree_put_u64(out, "availability-vector", nest->vector);
-		if (!nest->live)
-			tree_put_string(
-				out, "reason",
+	timc_host_begin_node(tree, "chips");
+	put_cell_counts(tree, 0);
+	for_each_nest_chip(chip) {
+		begin_numbered_node(tree, "chip", chip->id);
+		put_string(tree, "microcode", timc_nest_condition(chip));
+		put_u64(tree, "microcode-status", chip->status);
+		put_u64(tree, "availability-vector", chip->vector);
+		if (!chip->live)
+			put_string(
+				tree, "reason",
 				"its nest microcode was not alive at boot, so no nest unit lists it");
-		tree_end_node(out);
+		timc_host_end_node(tree);
 	}
-	tree_end_node(out);
+	timc_host_end_node(tree);
 }
 
 /* A dropped unit's name may be unfit for a node, so it goes in a property. */
-static void explain_units(const struct timc_catalog *catalog, struct tree_writer *out)
+static void report_units(const struct timc_catalog *catalog, void *tree)
 {
-	tree_begin_node(out, "dropped");
-	tree_put_cell_counts(out, 1, 0);
+	timc_host_begin_node(tree, "dropped");
+	put_cell_counts(tree, 0);
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		const struct imc_unit *unit = &catalog->units[i];
 		struct reason name;
@@ -43,29 +41,29 @@ static void explain_units(const struct timc_catalog *catalog, struct tree_writer
 		if (unit->verdict == IMC_KEPT)
 			continue;
 		reason_set(&name, "%s", unit->node);
-		tree_begin_nodef(out, "unit@%x", i);
-		tree_put_u32(out, "reg", i);
-		tree_put_string(out, "unit-name", name.text);
-		tree_put_string(out, "cause", causes[unit->verdict]);
-		tree_put_string(out, "reason", unit->why.text);
-		tree_end_node(out);
+		begin_numbered_node(tree, "unit", i);
+		put_string(tree, "unit-name", name.text);
+		put_string(tree, "cause", causes[unit->verdict]);
+		put_string(tree, "reason", unit->why.text);
+		timc_host_end_node(tree);
 	}
-	tree_end_node(out);
+	timc_host_end_node(tree);
 }
 
-void imc_explain(const struct timc_catalog *catalog, const struct imc_origin *origin,
-		 struct tree_writer *out)
+void timc_publish_report(const struct timc_catalog *catalog, void *tree)
 {
-	tree_begin_node(out, "imc");
-	tree_put_string(out, "compatible", "telemark,imc-report-v1");
-	tree_put_string(out, "catalog-source", origin->from_flash ? "flash" : "built-in");
+	const struct imc_origin *origin = &catalog->origin;
+
+	timc_host_begin_node(tree, "imc");
+	put_string(tree, "compatible", "telemark,imc-report-v1");
+	put_string(tree, "catalog-source", origin->from_flash ? "flash" : "built-in");
 	if (origin->from_flash)
-		tree_put_u32(out, "corrected-bits", origin->corrected_bits);
+		put_u32(tree, "corrected-bits", origin->corrected_bits);
 	else
-		tree_put_string(out, "fallback-reason", origin->fallback.text);
-	if (origin->from_flash && origin->borrowed_from)
-		tree_put_string(out, "catalog-borrowed-from", origin->borrowed_from);
-	explain_chips(out);
-	explain_units(catalog, out);
-	tree_end_node(out);
+		put_string(tree, "fallback-reason", origin->fallback.text);
+	if (origin->borrowed_from)
+		put_string(tree, "catalog-borrowed-from", origin->borrowed_from);
+	report_chips(tree);
+	report_units(catalog, tree);
+	timc_host_end_node(tree);
 }

@@ -5,7 +5,9 @@
  */
 #include "catalog.h"
 
-#include "../nest.h"
+#include <inttypes.h>
+
+#include "imc-nest-area.h"
 #include "name-set.h"
 
 _Static_assert(IMC_UNIT_LIMIT + IMC_LIST_LIMIT <= IMC_LIST_EVENT_LIMIT,
@@ -67,22 +69,22 @@ static bool check_list(struct timc_catalog *catalog, const struct imc_event_list
 	if (list->count > IMC_LIST_EVENT_LIMIT)
 		return refuse(why, "more than %u events", IMC_LIST_EVENT_LIMIT);
 
-	name_set_init(&names, catalog->name_slots, list->count, '\0');
+	timc_name_set_init(&names, catalog->name_slots, list->count, SAME_TEXT);
 	for (event = list->events; event < end; event++) {
 		if (!check_event_name(event, why))
 			return false;
-		if (!name_set_add(&names, event->name))
+		if (!timc_name_set_add(&names, event->name))
 			return refuse(why, "duplicate event name %s", event->name);
 		if (event->offset % IMC_COUNTER_SIZE)
 			return refuse(why, "%s is at 0x%x, which is not aligned", event->name,
 				      event->offset);
 	}
 
-	name_set_init(&names, catalog->name_slots, list->count, '\0');
+	timc_name_set_init(&names, catalog->name_slots, list->count, SAME_NODE);
 	for (event = list->events; event < end; event++) {
 		if (!check_node_name(event->node, why))
 			return false;
-		if (!name_set_add(&names, event->node))
+		if (!timc_name_set_add(&names, event->node))
 			return refuse(why, "duplicate node name %s", event->node);
 	}
 	return true;
@@ -111,10 +113,10 @@ static bool check_nest_place(const struct imc_unit *unit, struct reason *why)
 	uint64_t start = unit->homer_offset;
 
 	if (start + unit->control_block_offset != IMC_NEST_CONTROL_BLOCK)
-		return refuse(why, "offset + cb_offset is 0x%lx, not 0x%lx",
+		return refuse(why, "offset + cb_offset is 0x%" PRIx64 ", not 0x%lx",
 			      start + unit->control_block_offset, IMC_NEST_CONTROL_BLOCK);
 	if (start + unit->size > HOMER_SIZE)
-		return refuse(why, "offset + size is 0x%lx, which leaves HOMER",
+		return refuse(why, "offset + size is 0x%" PRIx64 ", which leaves HOMER",
 			      start + unit->size);
 	return true;
 }
@@ -170,14 +172,14 @@ static bool check_bounds(const struct imc_unit *unit, struct reason *why)
 		const struct imc_event *event = &list->events[i];
 
 		if (!fits(unit, event->offset) && !is_trace_cycles(unit, event))
-			return refuse(why, "%s at 0x%lx is out of bounds: size is 0x%x",
+			return refuse(why, "%s at 0x%" PRIx64 " is out of bounds: size is 0x%x",
 				      event->name, (uint64_t)unit->base + event->offset,
 				      unit->size);
 	}
 	return true;
 }
 
-/* An event's name follows it, and must not be able to complete an ending. */
+/* The prefix x.sc and the event ale would make x.scale, a name that perf reserves. */
 static bool is_valid_prefix(const char *prefix)
 {
 	const char *dot = strrchr(prefix, '.');
@@ -202,11 +204,12 @@ static void judge_sibling_names(struct timc_catalog *catalog)
 {
 	struct name_set names;
 
-	name_set_init(&names, catalog->name_slots, catalog->list_count + catalog->unit_count, '\0');
+	timc_name_set_init(&names, catalog->name_slots, catalog->list_count + catalog->unit_count,
+			   SAME_NODE);
 	for (unsigned int i = 0; i < catalog->list_count; i++) {
 		struct imc_event_list *list = &catalog->lists[i];
 
-		if (!list->faulty && !name_set_add(&names, list->node)) {
+		if (!list->faulty && !timc_name_set_add(&names, list->node)) {
 			reason_set(&list->fault, "duplicate node name");
 			list->faulty = true;
 		}
@@ -214,7 +217,7 @@ static void judge_sibling_names(struct timc_catalog *catalog)
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		struct imc_unit *unit = &catalog->units[i];
 
-		if (unit->verdict == IMC_KEPT && !name_set_add(&names, unit->node))
+		if (unit->verdict == IMC_KEPT && !timc_name_set_add(&names, unit->node))
 			imc_unit_drop(unit, IMC_DROPPED_FAULTY, "duplicate node name");
 	}
 }
@@ -224,7 +227,7 @@ static void judge_units(struct timc_catalog *catalog)
 	unsigned int events = 0;
 	struct name_set pmus;
 
-	name_set_init(&pmus, catalog->name_slots, catalog->unit_count, '@');
+	timc_name_set_init(&pmus, catalog->name_slots, catalog->unit_count, SAME_UP_TO_ADDRESS);
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		struct imc_unit *unit = &catalog->units[i];
 
@@ -236,7 +239,7 @@ static void judge_units(struct timc_catalog *catalog)
 			imc_unit_drop(unit, IMC_DROPPED_FAULTY,
 				      "it takes the units past %u events in all",
 				      IMC_PUBLISHED_EVENT_LIMIT);
-		else if (!name_set_add(&pmus, unit->node))
+		else if (!timc_name_set_add(&pmus, unit->node))
 			imc_unit_drop(unit, IMC_DROPPED_FAULTY, "duplicate unit name");
 		else
 			events += unit->list->count;
@@ -277,6 +280,6 @@ bool timc_catalog_is_usable(const struct timc_catalog *catalog, struct reason *w
 	for (unsigned int i = 0; i < catalog->unit_count; i++)
 		if (catalog->units[i].verdict == IMC_KEPT)
 			return true;
-	return refuse(why, "device tree: no unit is sound; %s: %s", catalog->units[0].node,
+	return refuse(why, "device tree: no unit is valid; %s: %s", catalog->units[0].node,
 		      catalog->units[0].why.text);
 }

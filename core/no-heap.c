@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* liblzma links against these, but uses the allocator that xz.c gives it. */
+#include <stdint.h>
 #include <stdlib.h>
 
-#include "platform.h"
+#include "fatal.h"
 
 void *malloc(size_t size)
 {

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* Recording and logging the hardware errors of a core's engines. */
+#pragma once
+
+#include "machine.h"
+
+/* Records the write in the core's exported state. */
+void timc_note_failed_write(struct core *core, uint32_t reg, uint64_t value, int64_t result);
+
+/* Counts a call that ended in a hardware error, and logs the core's registers. */
+void timc_report_hardware_error(struct core *core);

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/*
+ * The IMC engine in each core.
+ *
+ * An engine posts counts to the page in its PDBAR register for as long as its HTM mode says
+ * "running". Core, thread and trace counting share that one switch. A fused core is two cores that
+ * Linux sees as one, so we keep one state for the pair and do everything to both engines.
+ *
+ * An engine writes to memory, so two rules always hold. It is started only with a page that the OS
+ * owns, and PDBAR never changes while it may be running.
+ */
+#include "engine.h"
+
+#include "diagnostics.h"
+#include "lib/compiler.h"
+#include "registers.h"
+
+#define COUNTER_PAGE_SIZE 0x2000
+
+#define for_each_engine(engine, core)                                    \
+	for (const struct engine *engine = (core)->engines,              \
+				 *end_ = engine + (core)->state->halves; \
+	     engine < end_; engine++)
+
+static bool may_be_running(const struct core *core)
+{
+	return core->state->mode != IMC_MODE_STOPPED;
+}
+
+static bool is_fused(const struct core *core)
+{
+	return core->state->halves > 1;
+}
+
+static bool write_register(struct core *core, uint32_t reg, uint64_t value)
+{
+	int64_t failure = timc_host_scom_write(core->chip_handle, reg, value);
+
+	if (unlikely(failure))
+		timc_note_failed_write(core, reg, value, failure);
+	return !failure;
+}
+
+/* Its callers are unrolled: a loop over the halves makes START and STOP 10% slower. */
+static bool switch_half(struct core *core, unsigned int half, uint64_t htm_mode)
+{
+	return write_register(core, core->engines[half].htm_mode, htm_mode);
+}
+
+/* The second half is tried even if the first fails. */
+static bool stop_halves(struct core *core)
+{
+	bool stopped = switch_half(core, 0, HTM_STOPPED);
+
+	if (is_fused(core))
+		stopped &= switch_half(core, 1, HTM_STOPPED);
+	return stopped;
+}
+
+int64_t timc_engine_stop(struct core *core)
+{
+	bool stopped = stop_halves(core);
+
+	core->state->mode = stopped ? IMC_MODE_STOPPED : IMC_MODE_UNKNOWN;
+	return stopped ? TIMC_SUCCESS : TIMC_HARDWARE;
+}
+
+/* The lock's holder may yet start the engine, so the core cannot count as stopped. */
+int64_t timc_engine_stop_unlocked(struct core *core)
+{
+	bool stopped = stop_halves(core);
+
+	core->state->mode = IMC_MODE_UNKNOWN;
+	return stopped ? TIMC_SUCCESS : TIMC_HARDWARE;
+}
+
+void timc_engine_forget(struct core *core)
+{
+	core->state->page = 0;
+	core->state->trace_ready = false;
+}
+
+static SLOW_PATH int64_t stop_after_failure(struct core *core)
+{
+	timc_engine_stop(core);
+	return TIMC_HARDWARE;
+}
+
+int64_t timc_engine_start(struct core *core, enum imc_mode mode)
+{
+	if (unlikely(!core->state->page || (mode == IMC_MODE_TRACE && !core->state->trace_ready)))
+		return TIMC_WRONG_STATE;
+
+	core->state->mode = mode;
+	if (!switch_half(core, 0, HTM_RUNNING) ||
+	    (is_fused(core) && !switch_half(core, 1, HTM_RUNNING)))
+		return stop_after_failure(core);
+	return TIMC_SUCCESS;
+}
+
+static bool is_counter_page(uint64_t address)
+{
+	return address && !(address & ~PDBAR_ADDRESS) &&
+	       timc_host_is_os_ram(address, COUNTER_PAGE_SIZE);
+}
+
+static bool aim_engine(struct core *core, const struct engine *engine, uint64_t page)
+{
+	return write_register(core, engine->htm_mode + PDBAR_FROM_HTM_MODE, page) &&
+	       write_register(core, engine->event_mask, EVENTS_OF_ALL_LEVELS) &&
+	       write_register(core, engine->htm_mode, HTM_STOPPED);
+}
+
+int64_t timc_engine_set_page(struct core *core, uint64_t page)
+{
+	if (!is_counter_page(page))
+		return TIMC_PARAMETER;
+
+	/* If a write below fails, the core is left with no page. */
+	core->state->page = 0;
+	if (may_be_running(core) && timc_engine_stop(core) != TIMC_SUCCESS)
+		return TIMC_HARDWARE;
+
+	for_each_engine(engine, core)
+		if (!aim_engine(core, engine, page))
+			return stop_after_failure(core);
+	core->state->page = to_be64(page);
+	return TIMC_SUCCESS;
+}
+
+/* The OS gives the engine the address of the trace ring itself, in the LDBAR register. */
+int64_t timc_engine_set_up_trace(struct core *core)
+{
+	core->state->trace_ready = false;
+	/* A running core is left running: Linux sends this when a sibling thread comes online. */
+	if (!may_be_running(core) && timc_engine_stop(core) != TIMC_SUCCESS)
+		return TIMC_HARDWARE;
+
+	for_each_engine(engine, core)
+		if (!write_register(core, engine->event_mask + TRACE_FROM_EVENT_MASK,
+				    timc_state.generation->trace_setting))
+			return TIMC_HARDWARE;
+	core->state->trace_ready = true;
+	return TIMC_SUCCESS;
+}
