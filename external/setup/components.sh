@@ -51,12 +51,12 @@ make_qemu() {
 	local package packages version
 	use_apt "$(dpkg --print-architecture)" "${@:2}"
 	prefer_backports_for 'qemu-*'
+	mapfile -t packages < <(libraries_of qemu-system-ppc)
+	unpack "$tree" "${packages[@]}"
 	download_qemu "${*: -1}"
 	for package in qemu-system-{ppc,common,data}; do
 		dpkg-deb -x "$(downloaded "$package")" "$tree"
 	done
-	mapfile -t packages < <(libraries_of qemu-system-ppc)
-	unpack "$tree" "${packages[@]}"
 
 	mkdir -p "$result"/{loader,libraries,usr/bin,usr/share}
 	mv "$tree/usr/bin/qemu-system-ppc64" "$result/usr/bin"
