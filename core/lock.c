@@ -17,7 +17,7 @@ static uint64_t wait_for(struct lock *lock, uint64_t timeout)
 	return 0;
 }
 
-static SLOW_PATH bool lock_contended(struct lock *lock, uint64_t timeout)
+bool lock(struct lock *lock, uint64_t timeout)
 {
 	uint64_t stopped;
 
@@ -27,17 +27,12 @@ static SLOW_PATH bool lock_contended(struct lock *lock, uint64_t timeout)
 	return true;
 }
 
-bool lock(struct lock *lock, uint64_t timeout)
-{
-	return likely(lock_try(lock, processor_id())) || lock_contended(lock, timeout);
-}
-
 bool lock_or_give_up(struct lock *lock, uint64_t timeout)
 {
 	return !wait_for(lock, timeout);
 }
 
-static SLOW_PATH bool unlock_contended(struct lock *lock)
+bool unlock(struct lock *lock)
 {
 	uint64_t word;
 
@@ -45,9 +40,4 @@ static SLOW_PATH bool unlock_contended(struct lock *lock)
 		if (lock_change(lock, word, 0))
 			return true;
 	return false;
-}
-
-bool unlock(struct lock *lock)
-{
-	return likely(lock_try_release(lock, processor_id())) || unlock_contended(lock);
 }

@@ -40,12 +40,13 @@ uint32_t processor_version(void)
 	return read_spr(SPR_PVR);
 }
 
-/* Not volatile: it never changes, so one read may serve a whole call. */
 uint32_t processor_id(void)
 {
-	uint64_t pir;
+	uint64_t pir = read_spr(SPR_PIR);
 
-	asm("mfspr %0,%1" : "=r"(pir) : "i"(SPR_PIR));
+	/* Telling the compiler that the register has 32 bits saves an instruction at each use. */
+	if (pir > UINT32_MAX)
+		__builtin_unreachable();
 	return pir;
 }
 
@@ -62,7 +63,11 @@ uint64_t hmer_read(void)
 /* A write is ANDed into the register, where other events live too. */
 void hmer_clear(uint64_t bits)
 {
-	write_spr(SPR_HMER, ~bits);
+	uint64_t kept;
+
+	/* The bits are in the high word, and a constant is two instructions cheaper in the low one. */
+	asm("rotldi %0,%1,32" : "=r"(kept) : "r"(~bits << 32 | ~bits >> 32));
+	write_spr(SPR_HMER, kept);
 }
 
 uint8_t mmio_read8(uint64_t address)

@@ -65,41 +65,50 @@ const char *xscom_error_name(int64_t result)
 	return "no error";
 }
 
-static SLOW_PATH bool reply_comes_late(void)
-{
-	return wait_until(hmer_read() & HMER_XSCOM_DONE, REPLY_DEADLINE);
-}
-
-/* One access. It reads into @read_into, or without that writes @value. */
-static inline int64_t attempt(const struct chip *chip, uint32_t reg, uint64_t *read_into,
-			      uint64_t value)
+/* Begins an access. It writes @value, or reads and returns what it read if @is_read. */
+static inline uint64_t issue(const struct chip *chip, uint32_t reg, bool is_read, uint64_t value)
 {
 	uint64_t address = chip->xscom_base + ((uint64_t)reg << 3);
-	uint64_t hmer;
 
 	hmer_clear(HMER_XSCOM_FAIL | HMER_XSCOM_DONE | HMER_XSCOM_CODE);
-	if (read_into)
-		value = mmio_read64(address);
-	else
-		mmio_write64(address, value);
+	if (is_read)
+		return mmio_read64(address);
+	mmio_write64(address, value);
+	return value;
+}
 
-	if (unlikely(!(hmer_read() & HMER_XSCOM_DONE)) && !reply_comes_late())
+/* HMER is read twice, because FAIL and its code can come after DONE. */
+static inline bool has_succeeded(void)
+{
+	return likely(hmer_read() & HMER_XSCOM_DONE) && likely(!(hmer_read() & HMER_XSCOM_FAIL));
+}
+
+static int64_t wait_for_reply(void)
+{
+	uint64_t hmer;
+
+	if (!(hmer_read() & HMER_XSCOM_DONE) &&
+	    !wait_until(hmer_read() & HMER_XSCOM_DONE, REPLY_DEADLINE))
 		return OPAL_TIMEOUT;
-	/* Read again: the code can lag behind DONE. */
 	hmer = hmer_read();
-	if (unlikely(hmer & HMER_XSCOM_FAIL))
-		return failures[FIELD_GET(HMER_XSCOM_CODE, hmer)].result;
+	return hmer & HMER_XSCOM_FAIL ? failures[FIELD_GET(HMER_XSCOM_CODE, hmer)].result
+				      : OPAL_SUCCESS;
+}
 
+/* One whole access. It reads into @read_into, or writes @value if that is NULL. */
+static int64_t attempt(const struct chip *chip, uint32_t reg, uint64_t *read_into, uint64_t value)
+{
+	value = issue(chip, reg, read_into, value);
 	if (read_into)
 		*read_into = value;
-	return OPAL_SUCCESS;
+	return wait_for_reply();
 }
 
 /*
  * Without this, the access after a failed one hangs. If the reset fails too
  * there is nothing more to try, and the next access will report it.
  */
-static SLOW_PATH void reset_unit(const struct chip *target)
+static void reset_unit(const struct chip *target)
 {
 	attempt(cpu_find(processor_id())->chip, RECEIVED_STATUS, NULL, 0);
 	attempt(target, ERROR_LOG, NULL, 0);
@@ -126,8 +135,8 @@ static void clear_erratum(const struct chip *chip)
 }
 
 /* Retries an access that gave @result, for as long as that can help. */
-static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_into,
-				 uint64_t value, int64_t result)
+static int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_into, uint64_t value,
+		       int64_t result)
 {
 	unsigned int busy_retries = 0, erratum_retries = 0;
 
@@ -155,15 +164,13 @@ static SLOW_PATH int64_t recover(const struct chip *chip, uint32_t reg, uint64_t
  * Makes one access under the lock. Returns false if another call took the lock over meanwhile. The
  * two accesses may then have got each other's replies, so @result means nothing.
  */
-static inline bool transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into,
-			    uint64_t value, int64_t *result)
+static bool transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into, uint64_t value,
+		     int64_t *result)
 {
 	/* A stopped holder may have left a failed access behind. */
-	if (unlikely(!lock(&xscom_lock, LOCK_TIMEOUT)))
+	if (!lock(&xscom_lock, LOCK_TIMEOUT))
 		reset_unit(chip);
-	*result = attempt(chip, reg, read_into, value);
-	if (unlikely(*result != OPAL_SUCCESS))
-		*result = recover(chip, reg, read_into, value, *result);
+	*result = recover(chip, reg, read_into, value, attempt(chip, reg, read_into, value));
 	return unlock(&xscom_lock);
 }
 
@@ -179,13 +186,34 @@ int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value)
 	return result;
 }
 
-int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value)
+static SLOW_PATH int64_t write_slowly(const struct chip *chip, uint32_t reg, uint64_t value)
 {
 	int64_t result;
 
-	while (unlikely(!transfer(chip, reg, NULL, value, &result)))
+	while (!transfer(chip, reg, NULL, value, &result))
 		;
 	return result;
+}
+
+/* Takes over from xscom_write(), which holds the lock and has issued the write. */
+static SLOW_PATH int64_t finish_write(const struct chip *chip, uint32_t reg, uint64_t value)
+{
+	int64_t result = recover(chip, reg, NULL, value, wait_for_reply());
+
+	return unlock(&xscom_lock) ? result : write_slowly(chip, reg, value);
+}
+
+/* Linux comes here at context switches, so the usual case makes no call and saves no register. */
+int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value)
+{
+	uint32_t me = processor_id();
+
+	if (unlikely(!lock_try(&xscom_lock, me)))
+		return write_slowly(chip, reg, value);
+	issue(chip, reg, false, value);
+	if (has_succeeded() && likely(lock_try_release(&xscom_lock, me)))
+		return OPAL_SUCCESS;
+	return finish_write(chip, reg, value);
 }
 
 static int64_t check_target(const struct chip *chip, uint64_t reg)

@@ -5,7 +5,7 @@
 # The components of the cache, and the recipe for each. A recipe fills $result,
 # and may use $tree for what it does not keep.
 
-components='sysroot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
+components='sysroot big-endian-sysroot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
 
 # Set $recipe, the $folder in the cache, and the $tools that the recipe runs as
@@ -15,6 +15,7 @@ describe() {
 	folder=$1 tools=(apt-get:apt dpkg-deb:dpkg flock:util-linux)
 	case $1 in
 	sysroot) recipe=(make_sysroot) ;;
+	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	guest) recipe=(make_guest) folder=guest-1 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
@@ -32,6 +33,12 @@ describe() {
 make_sysroot() {
 	use_apt ppc64el bookworm
 	unpack "$result" libfdt-dev liblzma-dev
+}
+
+# For the unit tests that run under qemu-user.
+make_big_endian_sysroot() {
+	use_apt s390x bookworm
+	unpack "$result" libfdt-dev libcmocka-dev libcmocka0
 }
 
 # download_qemu SUITE: its newest QEMU of which the mirror serves every package.

@@ -56,26 +56,22 @@ static int64_t end_call(struct core *core, int64_t result)
 	return end_call_slowly(core, result);
 }
 
-/* Takes the lock and counts the call. Without the lock, it leaves @notes and returns false. */
-static SLOW_PATH bool begin_call_slowly(struct core *core, enum imc_call call, uint64_t notes)
+/* Takes the lock if it is free, and then counts the call. */
+static bool begin_call(struct core *core, enum imc_call call)
+{
+	if (unlikely(!lock_try(&core->lock, timc_host_thread())))
+		return false;
+	be64_increment(&core->state->calls[call]);
+	return true;
+}
+
+/* Waits for the lock, and counts the call. If it gives up, it leaves @notes and returns false. */
+static bool begin_call_slowly(struct core *core, enum imc_call call, uint64_t notes)
 {
 	bool locked = timc_core_lock(core, notes ? STOP_LOCK_TIMEOUT : START_LOCK_TIMEOUT, notes);
 
 	count_unlocked(&core->state->calls[call]);
 	return locked;
-}
-
-static bool begin_call(struct core *core, enum imc_call call, uint64_t notes)
-{
-	if (unlikely(!lock_try(&core->lock, timc_host_thread())))
-		return begin_call_slowly(core, call, notes);
-	be64_increment(&core->state->calls[call]);
-	return true;
-}
-
-static SLOW_PATH int64_t stop_unlocked(struct core *core)
-{
-	return record_result(core, timc_engine_stop_unlocked(core));
 }
 
 int64_t timc_init(uint64_t type, uint64_t address, uint64_t pir)
@@ -84,22 +80,39 @@ int64_t timc_init(uint64_t type, uint64_t address, uint64_t pir)
 
 	if (!is_engine_call(core, type))
 		return core && type == TIMC_NEST ? TIMC_SUCCESS : TIMC_PARAMETER;
-	if (!begin_call(core, IMC_CALL_INIT, 0))
+	if (!begin_call(core, IMC_CALL_INIT) && !begin_call_slowly(core, IMC_CALL_INIT, 0))
 		return TIMC_HARDWARE;
 	return end_call(core, type == TIMC_CORE ? timc_engine_set_page(core, address)
 						: timc_engine_set_up_trace(core));
 }
 
+/* START and STOP wait in functions of their own, so that the usual case saves fewer registers. */
+
+static SLOW_PATH int64_t wait_and_start(struct core *core, enum imc_mode mode)
+{
+	if (!begin_call_slowly(core, IMC_CALL_START, 0))
+		return TIMC_HARDWARE;
+	return end_call(core, timc_engine_start(core, mode));
+}
+
 HOT_PATH int64_t timc_start(uint64_t type, uint64_t pir)
 {
+	enum imc_mode mode = IMC_MODE_CORE + (type - TIMC_CORE);
 	struct core *core = core_find(pir);
 
+	_Static_assert(IMC_MODE_TRACE - IMC_MODE_CORE == TIMC_TRACE - TIMC_CORE, "for mode above");
 	if (unlikely(!is_engine_call(core, type)))
 		return core && type == TIMC_NEST ? timc_nest_resume(core->chip) : TIMC_PARAMETER;
-	if (!begin_call(core, IMC_CALL_START, 0))
-		return TIMC_HARDWARE;
-	return end_call(
-		core, timc_engine_start(core, type == TIMC_CORE ? IMC_MODE_CORE : IMC_MODE_TRACE));
+	if (!begin_call(core, IMC_CALL_START))
+		return wait_and_start(core, mode);
+	return end_call(core, timc_engine_start(core, mode));
+}
+
+static SLOW_PATH int64_t wait_and_stop(struct core *core)
+{
+	if (!begin_call_slowly(core, IMC_CALL_STOP, NOTE_STOP))
+		return record_result(core, timc_engine_stop_unlocked(core));
+	return end_call(core, timc_engine_stop(core));
 }
 
 /* It needs no INIT or START first, since Linux sends it at probe, at shutdown and in kdump. */
@@ -109,8 +122,8 @@ HOT_PATH int64_t timc_stop(uint64_t type, uint64_t pir)
 
 	if (unlikely(!is_engine_call(core, type)))
 		return core && type == TIMC_NEST ? timc_nest_pause(core->chip) : TIMC_PARAMETER;
-	if (!begin_call(core, IMC_CALL_STOP, NOTE_STOP))
-		return stop_unlocked(core);
+	if (!begin_call(core, IMC_CALL_STOP))
+		return wait_and_stop(core);
 	return end_call(core, timc_engine_stop(core));
 }
 
@@ -120,7 +133,9 @@ static int64_t stop_and_forget(struct core *core)
 	bool locked = timc_core_lock(core, STOP_LOCK_TIMEOUT, NOTE_STOP | NOTE_FORGET);
 
 	timc_engine_forget(core);
-	return locked ? end_call_slowly(core, timc_engine_stop(core)) : stop_unlocked(core);
+	if (!locked)
+		return record_result(core, timc_engine_stop_unlocked(core));
+	return end_call(core, timc_engine_stop(core));
 }
 
 int64_t timc_stop_all(void)

@@ -17,9 +17,8 @@
 
 #define COUNTER_PAGE_SIZE 0x2000
 
-#define for_each_engine(engine, core)                                    \
-	for (const struct engine *engine = (core)->engines,              \
-				 *end_ = engine + (core)->state->halves; \
+#define for_each_engine(engine, core)                                                        \
+	for (const struct engine *engine = (core)->engines, *end_ = engine + (core)->halves; \
 	     engine < end_; engine++)
 
 static bool may_be_running(const struct core *core)
@@ -29,7 +28,7 @@ static bool may_be_running(const struct core *core)
 
 static bool is_fused(const struct core *core)
 {
-	return core->state->halves > 1;
+	return core->halves > 1;
 }
 
 static bool write_register(struct core *core, uint32_t reg, uint64_t value)
@@ -41,37 +40,53 @@ static bool write_register(struct core *core, uint32_t reg, uint64_t value)
 	return !failure;
 }
 
-/* Its callers are unrolled: a loop over the halves makes START and STOP 10% slower. */
+/* Unlike write_register(), this reads the address again after a failure, and so need not save it. */
 static bool switch_half(struct core *core, unsigned int half, uint64_t htm_mode)
 {
-	return write_register(core, core->engines[half].htm_mode, htm_mode);
+	const struct engine *engine = &core->engines[half];
+	int64_t failure = timc_host_scom_write(core->chip_handle, engine->htm_mode, htm_mode);
+
+	if (unlikely(failure))
+		timc_note_failed_write(core, engine->htm_mode, htm_mode, failure);
+	return !failure;
 }
 
-/* The second half is tried even if the first fails. */
-static bool stop_halves(struct core *core)
+/* It is kept out of line, since a second write would make every START and STOP save registers. */
+static HOT_PATH NOT_INLINED bool switch_second_half(struct core *core, uint64_t htm_mode)
 {
-	bool stopped = switch_half(core, 0, HTM_STOPPED);
+	return switch_half(core, 1, htm_mode);
+}
 
+static SLOW_PATH int64_t stop_after_first_half_failed(struct core *core)
+{
 	if (is_fused(core))
-		stopped &= switch_half(core, 1, HTM_STOPPED);
-	return stopped;
+		switch_second_half(core, HTM_STOPPED);
+	core->state->mode = IMC_MODE_UNKNOWN;
+	return TIMC_HARDWARE;
+}
+
+/* Stops both halves. If that works, the core's mode becomes @mode. */
+static int64_t stop(struct core *core, enum imc_mode mode)
+{
+	if (!switch_half(core, 0, HTM_STOPPED))
+		return stop_after_first_half_failed(core);
+	if (is_fused(core) && !switch_second_half(core, HTM_STOPPED)) {
+		core->state->mode = IMC_MODE_UNKNOWN;
+		return TIMC_HARDWARE;
+	}
+	core->state->mode = mode;
+	return TIMC_SUCCESS;
 }
 
 int64_t timc_engine_stop(struct core *core)
 {
-	bool stopped = stop_halves(core);
-
-	core->state->mode = stopped ? IMC_MODE_STOPPED : IMC_MODE_UNKNOWN;
-	return stopped ? TIMC_SUCCESS : TIMC_HARDWARE;
+	return stop(core, IMC_MODE_STOPPED);
 }
 
 /* The lock's holder may yet start the engine, so the core cannot count as stopped. */
 int64_t timc_engine_stop_unlocked(struct core *core)
 {
-	bool stopped = stop_halves(core);
-
-	core->state->mode = IMC_MODE_UNKNOWN;
-	return stopped ? TIMC_SUCCESS : TIMC_HARDWARE;
+	return stop(core, IMC_MODE_UNKNOWN);
 }
 
 void timc_engine_forget(struct core *core)
@@ -88,12 +103,13 @@ static SLOW_PATH int64_t stop_after_failure(struct core *core)
 
 int64_t timc_engine_start(struct core *core, enum imc_mode mode)
 {
-	if (unlikely(!core->state->page || (mode == IMC_MODE_TRACE && !core->state->trace_ready)))
+	if (unlikely(!core->state->page ||
+		     (unlikely(mode == IMC_MODE_TRACE) && !core->state->trace_ready)))
 		return TIMC_WRONG_STATE;
 
 	core->state->mode = mode;
 	if (!switch_half(core, 0, HTM_RUNNING) ||
-	    (is_fused(core) && !switch_half(core, 1, HTM_RUNNING)))
+	    (is_fused(core) && !switch_second_half(core, HTM_RUNNING)))
 		return stop_after_failure(core);
 	return TIMC_SUCCESS;
 }

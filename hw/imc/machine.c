@@ -106,8 +106,8 @@ static void set_up_core(struct core *core, const struct timc_machine *machine,
 	core->state->chip = to_be32(thread->chip_id);
 	core->state->core = to_be32(first);
 	core->state->pir = to_be32(thread->pir);
-	core->state->halves = halves_of(machine, thread);
-	for (unsigned int i = 0; i < core->state->halves; i++) {
+	core->state->halves = core->halves = halves_of(machine, thread);
+	for (unsigned int i = 0; i < core->halves; i++) {
 		core->engines[i].htm_mode = imc_register_of(&generation->htm_mode, first + i);
 		core->engines[i].event_mask = imc_register_of(&generation->event_mask, first + i);
 	}

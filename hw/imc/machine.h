@@ -30,6 +30,7 @@ struct core {
 	const void *chip_handle;
 	const struct nest_chip *chip;
 	struct engine engines[2];
+	unsigned int halves;
 	uint64_t quiet_until; /* no error is logged before this time */
 	uint64_t unreported;
 };

@@ -17,7 +17,8 @@
 #define HOT_PATH __attribute__((hot, flatten))
 
 /* Keeps a failure path's frame and registers out of its caller. */
-#define SLOW_PATH __attribute__((cold, noinline))
+#define SLOW_PATH   __attribute__((cold, noinline))
+#define NOT_INLINED __attribute__((noinline))
 
 /* Link-time optimisation cannot see what only assembly refers to. */
 #define USED_BY_ASSEMBLY __attribute__((used))

@@ -22,9 +22,9 @@ struct lock {
 #define LOCK_WATCHED 0x80000u
 #define LOCK_SINCE   (~(uint64_t)0xfffff) /* the first waiter's timebase, to within 2 ms */
 
-static inline uint64_t lock_holder(uint32_t pir)
+static inline uint64_t lock_holder(uint64_t pir)
 {
-	return (uint64_t)pir + 1;
+	return pir + 1;
 }
 
 /* Changes the word to @new_word if it still is @old_word. */
@@ -34,7 +34,7 @@ static inline bool lock_change(struct lock *lock, uint64_t old_word, uint64_t ne
 }
 
 /* Takes a free lock. It may fail for no reason. */
-static inline bool lock_try(struct lock *lock, uint32_t pir)
+static inline bool lock_try(struct lock *lock, uint64_t pir)
 {
 	uint64_t free = 0;
 
@@ -43,7 +43,7 @@ static inline bool lock_try(struct lock *lock, uint32_t pir)
 }
 
 /* Releases the lock if no other call has marked the word. It may fail for no reason. */
-static inline bool lock_try_release(struct lock *lock, uint32_t pir)
+static inline bool lock_try_release(struct lock *lock, uint64_t pir)
 {
 	uint64_t mine = lock_holder(pir);
 
@@ -55,7 +55,7 @@ static inline bool lock_try_release(struct lock *lock, uint32_t pir)
  * One round of waiting. Returns the lock's word if its holder counts as stopped, and otherwise 0.
  * If the holder is the calling thread, this call has interrupted it, so it is stopped for certain.
  */
-static inline uint64_t lock_watch(struct lock *lock, uint32_t pir, uint64_t now, uint64_t timeout)
+static inline uint64_t lock_watch(struct lock *lock, uint64_t pir, uint64_t now, uint64_t timeout)
 {
 	uint64_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
 

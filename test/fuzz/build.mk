@@ -7,14 +7,14 @@ FUZZ_SECONDS ?= 300
 FUZZ_NAMES := $(patsubst test/fuzz/fuzz-%.c,%,$(wildcard test/fuzz/fuzz-*.c))
 
 FUZZ_PACKING := $(FLASH_SOURCES) $(CATALOG_PACK_SOURCES)
-FUZZ_IMC := $(IMC_SOURCES) $(filter-out %/fake-bmc.c,$(EMULATION_SOURCES))
+FUZZ_IMC := $(TELEMARK_HOST_SOURCES) $(FAKE_TOPOLOGY)
 FUZZ_GRAFT := $(FUZZ_IMC) test/fuzz/published.c test/support/catalog-builder.c
 
 FUZZ_SOURCES_ffs := $(FUZZ_PACKING)
 FUZZ_SOURCES_ecc := $(FUZZ_PACKING)
-FUZZ_SOURCES_container := $(FUZZ_PACKING) $(FUZZ_GRAFT) core/catalog-load.c
+FUZZ_SOURCES_container := $(FUZZ_PACKING) $(FUZZ_GRAFT)
 FUZZ_SOURCES_catalog := $(FUZZ_GRAFT) test/fuzz/tree-mutator.c
-FUZZ_SOURCES_tree := $(filter-out %/fake-machine.c,$(FUZZ_GRAFT)) \
+FUZZ_SOURCES_tree := $(filter-out $(FAKE_TOPOLOGY),$(FUZZ_GRAFT)) \
 	test/fuzz/tree-mutator.c core/topology.c $(wildcard core/os-tree/*.c)
 FUZZ_SOURCES_elf := core/lib/elf.c
 FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \

@@ -1,25 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Grafting a catalog. Input: the machine and its microcode, then the blob. */
 #include "fake-machine.h"
-#include "imc.h"
+#include "host.h"
 #include "published.h"
 #include "tree-mutator.h"
 
-static uint32_t build_machine(struct input settings)
+static void build_machine(struct input settings)
 {
 	struct fake_machine machine = { .pvr = take_pvr(&settings), .cores = 1 };
 
 	machine.chips = take(&settings, 1) & 0x6;
 	machine.chips_without_homer = take(&settings, 1);
 	fake_machine_build(&machine);
-	for_each_chip(chip) {
+	for_each_fake_chip(chip) {
 		if (!chip->homer)
 			continue;
 		fake_nest_set(chip->id, FAKE_NEST_STATUS, (int8_t)take(&settings, 1));
 		fake_nest_set(chip->id, FAKE_NEST_VECTOR, take(&settings, 8));
 	}
-	REQUIRE(imc_init(machine.pvr));
-	return machine.pvr;
+	REQUIRE(host_start_imc());
 }
 
 /* Nest units need a microcode that was running or paused. */
@@ -27,7 +26,7 @@ static void require_live_chips(const struct timc_catalog *catalog)
 {
 	bool any_live = false;
 
-	for_each_chip(chip)
+	for_each_fake_chip(chip)
 		any_live |= chip->homer && fake_nest_get(chip->id, FAKE_NEST_STATUS) - 1 < 2;
 	for (unsigned int i = 0; i < catalog->unit_count; i++) {
 		const struct imc_unit *unit = &catalog->units[i];
@@ -48,9 +47,11 @@ void fuzz_one(struct input *input)
 	struct reason why = { "" };
 
 	if (timc_catalog_parse(&catalog, blob, input->size, &why)) {
-		imc_catalog_prune(&catalog, build_machine(settings));
+		build_machine(settings);
+		timc_catalog_prune(&catalog);
 		require_live_chips(&catalog);
-		require_safe_graft(&catalog, &(struct imc_origin){ .from_flash = true });
+		catalog.origin.from_flash = true;
+		require_safe_graft(&catalog);
 	} else {
 		require_reason(&why);
 	}

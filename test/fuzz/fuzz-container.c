@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * The container, through catalog_load(). Input: options, a processor, the start
+ * The container, through imc_choose_catalog(). Input: options, a processor, the start
  * of the IMCC table, then what follows the table. The target adds the table's
  * padding and the outer layers, which have targets of their own.
  */
-#include "catalog-load.h"
 #include "fake-machine.h"
 #include "fuzz.h"
+#include "host.h"
 #include "imc.h"
 #include "lib/ffs.h"
 #include "lib/imcc.h"
+#include "lib/xz.h"
 #include "pack.h"
 #include "published.h"
 
@@ -22,7 +23,7 @@ enum {
 	FILL_TABLE = 8
 };
 
-static struct catalog_load load;
+static struct timc_catalog *catalog;
 
 /* The checksums of the xz stream's header, and of its first block's. */
 static void mend_crcs(uint8_t *xz, size_t size)
@@ -111,6 +112,16 @@ static size_t unpack(const GByteArray *content, uint32_t key, uint8_t *blob)
 	return size;
 }
 
+/* The catalog's names point into the blob that the firmware unpacked, so they lead to it. */
+static bool is_parsed_from(const uint8_t *blob, size_t size)
+{
+	static struct timc_catalog again;
+	struct reason why;
+
+	return timc_catalog_parse(&again, blob, size, &why) &&
+	       !memcmp(catalog->units->node - (again.units->node - (const char *)blob), blob, size);
+}
+
 static void require_same_reading(const GByteArray *content, uint32_t pvr)
 {
 	static _Alignas(8) uint8_t blob[IMC_CATALOG_SIZE_LIMIT];
@@ -118,14 +129,14 @@ static void require_same_reading(const GByteArray *content, uint32_t pvr)
 	bool borrows = key == 0x00820200 && !find_entry(content->data, key);
 	size_t size = unpack(content, borrows ? 0x00800200 : key, blob);
 
-	if (load.origin.from_flash) {
-		REQUIRE(size && !memcmp(blob, load.blob, size));
-		REQUIRE(!load.origin.corrected_bits);
-		REQUIRE(borrows == !!load.origin.borrowed_from);
+	if (catalog->origin.from_flash) {
+		REQUIRE(size && is_parsed_from(blob, size));
+		REQUIRE(!catalog->origin.corrected_bits);
+		REQUIRE(borrows == !!catalog->origin.borrowed_from);
 		return;
 	}
-	require_reason(&load.origin.fallback);
-	REQUIRE(g_str_has_prefix(load.origin.fallback.text, "device tree: ") || !size);
+	require_reason(&catalog->origin.fallback);
+	REQUIRE(g_str_has_prefix(catalog->origin.fallback.text, "device tree: ") || !size);
 }
 
 void fuzz_one(struct input *input)
@@ -140,17 +151,16 @@ void fuzz_one(struct input *input)
 	/* Loading changes nothing in the machine. */
 	if (machine_pvr != pvr) {
 		fake_machine_build(&(struct fake_machine){ .pvr = pvr, .cores = 1 });
-		REQUIRE(imc_init(pvr));
+		REQUIRE(host_start_imc());
 		machine_pvr = pvr;
 	}
-	load.origin = (struct imc_origin){ 0 };
-	catalog_load(&load, &flash, pvr);
-	REQUIRE(load.catalog.unit_count);
+	catalog = imc_choose_catalog(&flash, NULL);
+	REQUIRE(catalog->unit_count);
 	/* With a signed header of the input's own, the table lies further on. */
 	if (load_be(content->data, 4) != SIGNED_HEADER_MAGIC)
 		require_same_reading(content, pvr);
-	if (load.origin.from_flash)
-		require_safe_graft(&load.catalog, &load.origin);
+	if (catalog->origin.from_flash)
+		require_safe_graft(catalog);
 }
 
 static void save_container(uint8_t options, uint8_t processor, lzma_check check)

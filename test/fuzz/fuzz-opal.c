@@ -8,7 +8,7 @@
 #include "fake-processor.h"
 #include "fake-ram.h"
 #include "fuzz.h"
-#include "imc.h"
+#include "host.h"
 #include "opal-devices.h"
 #include "opal.h"
 
@@ -271,7 +271,7 @@ void fuzz_one(struct input *input)
 		&(struct fake_machine){ .pvr = pvr, .chips = 0x3, .cores = (1 << CORES) - 1 });
 	fake_timebase_set_step(500000);
 	fake_xscom_watch(fake_engine_guard);
-	REQUIRE(imc_init(pvr));
+	REQUIRE(host_start_imc());
 	opal_init();
 
 	for (int i = 0; i < STEP_LIMIT && input->size; i++)

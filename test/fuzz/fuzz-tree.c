@@ -2,7 +2,7 @@
 /* From the boot tree to the OS's. Input: a processor, the room to write in, the tree. */
 #include "fake-machine.h"
 #include "fake-xscom.h"
-#include "imc.h"
+#include "host.h"
 #include "log.h"
 #include "memory-map.h"
 #include "os-tree.h"
@@ -111,13 +111,12 @@ static unsigned int count_units(const void *tree)
 	return count;
 }
 
-static void write_os_tree(const void *boot_tree, uint32_t pvr, size_t room)
+static void write_os_tree(const void *boot_tree, size_t room)
 {
 	static struct timc_catalog catalog;
 	static const void *blob;
 	struct os_tree_facts facts = { .boot_tree = boot_tree,
 				       .catalog = &catalog,
-				       .origin = &(struct imc_origin){ .from_flash = true },
 				       .boot_pir = cpu_from(0)->pir };
 	static uint64_t ample[AMPLE_ROOM / 8];
 	void *tree = room ? malloc(room) : ample;
@@ -125,9 +124,10 @@ static void write_os_tree(const void *boot_tree, uint32_t pvr, size_t room)
 
 	if (!blob)
 		blob = sample_catalog();
-	REQUIRE(imc_init(pvr));
+	catalog.origin.from_flash = true;
+	REQUIRE(host_start_imc());
 	REQUIRE(timc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &why));
-	imc_catalog_prune(&catalog, pvr);
+	timc_catalog_prune(&catalog);
 
 	if (os_tree_write(tree, room ? room : sizeof(ample), &facts, &why)) {
 		REQUIRE(!fdt_check_full(tree, room ? room : sizeof(ample)));
@@ -151,12 +151,15 @@ void fuzz_one(struct input *input)
 	void *tree = exact_copy(input->bytes, input->size);
 	struct reason why = { "" };
 
+	/* This gives the processor and the boot's working space. The tree gives the rest. */
+	if (processor_version() != pvr)
+		fake_machine_build(&(struct fake_machine){ .pvr = pvr, .cores = 1 });
 	if (!tree_check(tree, input->size, &why) || !topology_read(tree, pvr, &why) ||
 	    !memory_read(tree, &why) || !memory_read_reservations(tree, &why)) {
 		require_reason(&why);
 	} else if (memory_reserve("firmware", FIRMWARE_BASE, FIRMWARE_SIZE)) {
 		REQUIRE(!memory_is_os_ram(FIRMWARE_BASE + FIRMWARE_SIZE - 1, 1));
-		write_os_tree(tree, pvr, take(&settings, 2));
+		write_os_tree(tree, take(&settings, 2));
 	}
 	REQUIRE(!memcmp(tree, input->bytes, input->size));
 	free(tree);

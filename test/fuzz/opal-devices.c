@@ -6,12 +6,13 @@
 #include "lpc.h"
 #include "opal-api.h"
 #include "platform.h"
+#include "uart.h"
 
 struct devices devices;
 
-size_t uart_write(const char *bytes, size_t size, uint64_t patience)
+size_t uart_write(const char *bytes, size_t size, uint64_t timeout)
 {
-	(void)patience;
+	(void)timeout;
 	size = MINIMUM(size, devices.uart_ready);
 	free(exact_copy(bytes, size));
 	devices.changes += size;

@@ -7,6 +7,7 @@
 #include "catalog-builder.h"
 #include "fake-machine.h"
 #include "fuzz.h"
+#include "topology.h"
 
 enum {
 	THREAD = 1,
@@ -167,7 +168,7 @@ static unsigned int count_explained(const void *tree)
 	return count;
 }
 
-void require_safe_graft(struct timc_catalog *catalog, const struct imc_origin *origin)
+void require_safe_graft(struct timc_catalog *catalog)
 {
 	static uint64_t tree[4 * MIB / 8];
 	/* libfdt clears all the room it gets, so give little. */
@@ -177,8 +178,8 @@ void require_safe_graft(struct timc_catalog *catalog, const struct imc_origin *o
 
 	tree_start(&out, tree, MIN(room, sizeof(tree)));
 	tree_begin_root(&out);
-	imc_explain(catalog, origin, &out);
-	imc_catalog_publish(catalog, &out, 1);
+	timc_publish_report(catalog, &out);
+	timc_publish_counters(catalog, &out, 1);
 	REQUIRE(tree_finish(&out, &why));
 	REQUIRE(!fdt_check_full(tree, sizeof(tree)));
 	REQUIRE(require_safe_units(tree) + count_explained(tree) == catalog->unit_count);

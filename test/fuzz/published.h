@@ -11,7 +11,7 @@ unsigned int require_safe_units(const void *tree);
 void require_distinct_children(const void *tree, int parent);
 
 /* Publishes and explains a pruned catalog, and judges the result. */
-void require_safe_graft(struct timc_catalog *catalog, const struct imc_origin *origin);
+void require_safe_graft(struct timc_catalog *catalog);
 
 /* A small catalog with every kind of unit and property. */
 const void *sample_catalog(void);

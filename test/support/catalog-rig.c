@@ -79,13 +79,13 @@ void set_text(const char *path, const char *name, const char *value)
 void build_machine(uint32_t pvr, unsigned int live, uint64_t vector)
 {
 	fake_machine_build(&(struct fake_machine){ .pvr = pvr, .chips = 1 << CHIP });
-	for_each_chip(chip) {
+	for_each_fake_chip(chip) {
 		fake_nest_set(chip->id, FAKE_NEST_STATUS, live >> chip->id & 1);
 		fake_nest_set(chip->id, FAKE_NEST_VECTOR, vector);
 	}
 }
 
-void write_tree(struct timc_catalog *catalog, const struct imc_origin *origin)
+void write_tree(struct timc_catalog *catalog)
 {
 	struct tree_writer out;
 
@@ -93,9 +93,9 @@ void write_tree(struct timc_catalog *catalog, const struct imc_origin *origin)
 	tree_start(&out, tree,
 		   catalog->event_count + catalog->unit_count > 200 ? sizeof(tree) : 128 * KIB);
 	tree_begin_root(&out);
-	imc_publish_exports(&out);
-	imc_explain(catalog, origin, &out);
-	imc_catalog_publish(catalog, &out, FIRST_PHANDLE);
+	timc_publish_exports(&out);
+	timc_publish_report(catalog, &out);
+	timc_publish_counters(catalog, &out, FIRST_PHANDLE);
 	assert_true(tree_finish(&out, &unit_why));
 	assert_true(tree_check(tree, sizeof(tree), &unit_why));
 	assert_string_equal(text_at("/imc-counters", "compatible"), "ibm,opal-in-memory-counters");
@@ -105,11 +105,12 @@ void publish(void)
 {
 	static struct timc_catalog catalog;
 
-	assert_true(imc_init(processor_version()));
+	assert_true(host_start_imc());
 	if (!timc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &unit_why))
 		fail_msg("%s", unit_why.text);
-	imc_catalog_prune(&catalog, processor_version());
-	write_tree(&catalog, &(struct imc_origin){ .from_flash = true });
+	timc_catalog_prune(&catalog);
+	catalog.origin.from_flash = true;
+	write_tree(&catalog);
 }
 
 void publish_on(uint32_t pvr, unsigned int live, uint64_t vector)

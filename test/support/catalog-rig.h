@@ -7,7 +7,7 @@
 #include "imc-rig.h"
 #include "lib/byte-order.h"
 
-#define CHIP_0_HOMER  (FAKE_RAM_SIZE - HOMER_SIZE)
+#define CHIP_0_HOMER  (FAKE_RAM_SIZE - FAKE_HOMER_SIZE)
 #define CHIP_8_HOMER  (CHIP * FAKE_RAM_STRIDE + CHIP_0_HOMER)
 #define FIRST_PHANDLE 0x500
 
@@ -31,7 +31,7 @@ void set_text(const char *path, const char *name, const char *value);
 /* Chips 0 and 8; @live has a bit for each with microcode. IMC is not up yet. */
 void build_machine(uint32_t pvr, unsigned int live, uint64_t vector);
 /* Writes the exports into the root of tree, then /imc and /imc-counters. */
-void write_tree(struct timc_catalog *catalog, const struct imc_origin *origin);
+void write_tree(struct timc_catalog *catalog);
 /* Starts IMC on the machine last built, and takes blob through to tree. */
 void publish(void);
 void publish_on(uint32_t pvr, unsigned int live, uint64_t vector);

@@ -2,7 +2,7 @@
 /* Machines in known IMC states, and questions to the journal. */
 #include "imc-rig.h"
 
-#include "processor.h"
+#include "fake-processor.h"
 
 const struct fake_machine machines[6] = {
 	{ .pvr = FAKE_POWER9, .chips = 1 << CHIP },
@@ -17,7 +17,9 @@ void boot(const struct fake_machine *machine)
 {
 	fake_machine_build(machine);
 	fake_xscom_watch(fake_engine_guard);
-	assert_true(imc_init(machine->pvr));
+	assert_true(host_start_imc());
+	/* Tests count time and log lines from here. */
+	fake_processor_reset(machine->pvr);
 	fake_log_reset();
 }
 
@@ -38,7 +40,7 @@ void boot_running(const struct fake_machine *machine)
 
 unsigned int halves(void)
 {
-	return cpu_find(processor_id())->core_threads == 8 ? 2 : 1;
+	return fake_cpus->core_threads == 8 ? 2 : 1;
 }
 
 unsigned int running_halves(void)

@@ -6,7 +6,7 @@
 #include "fake-log.h"
 #include "fake-machine.h"
 #include "imc-abi.h"
-#include "imc.h"
+#include "host.h"
 #include "unit.h"
 
 #define PAGE	   0x10000000ul
@@ -20,11 +20,10 @@
 /* Both generations, fused and not, each with chips 0 and 8. */
 extern const struct fake_machine machines[6];
 
-#define assert_init(type, page, pir, result) \
-	assert_int_equal(opal_imc_counters_init(type, page, pir), result)
-#define assert_start(type, pir, result) assert_int_equal(opal_imc_counters_start(type, pir), result)
-#define assert_stop(type, pir, result)	assert_int_equal(opal_imc_counters_stop(type, pir), result)
-#define assert_accesses(n)		assert_int_equal(fake_xscom_journal()->count, n)
+#define assert_init(type, page, pir, result) assert_int_equal(timc_init(type, page, pir), result)
+#define assert_start(type, pir, result)	     assert_int_equal(timc_start(type, pir), result)
+#define assert_stop(type, pir, result)	     assert_int_equal(timc_stop(type, pir), result)
+#define assert_accesses(n)		     assert_int_equal(fake_xscom_journal()->count, n)
 
 /* Builds the machine, starts IMC on it and guards its engines. */
 void boot(const struct fake_machine *machine);

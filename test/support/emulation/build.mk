@@ -2,10 +2,17 @@
 #
 # An emulation of the hardware under the firmware's sources, for host programs.
 
-EMULATION_SOURCES := $(wildcard test/support/emulation/*.c)
-# For a program that links the real chip_find() and cpu_find().
-EMULATION_WITHOUT_LOOKUP := $(filter-out %/fake-machine.c,$(EMULATION_SOURCES))
-EMULATION_CFLAGS := -Iinclude -Itest/emulation
+EMULATION_SOURCES := $(filter-out %/fake-bmc.c %/fake-topology.c,$(wildcard test/support/emulation/*.c))
+EMULATION_CFLAGS := -Iinclude -Itest/support/emulation -Itest/support
+
+# The IMC component on a stub of a host firmware, with nothing else of Telemark.
+STUB_HOST_SOURCES := $(IMC_SOURCES) $(EMULATION_SOURCES) test/support/stub-host.c test/support/imc-export.c
+
+# The same on Telemark's own glue and drivers. FAKE_TOPOLOGY stands in for core/topology.c.
+TELEMARK_HOST_SOURCES := $(IMC_SOURCES) $(EMULATION_SOURCES) test/support/telemark-host.c \
+	test/support/imc-export.c hw/imc.c hw/xscom.c libfdt/write.c $(FLASH_SOURCES) \
+	$(addprefix core/,catalog-load.c generation.c lock.c memory-map.c)
+FAKE_TOPOLOGY := test/support/emulation/fake-topology.c
 
 $(BUILD)/host/test/support/emulation/%.o $(BUILD)/sanitized/test/support/emulation/%.o: \
 	PART_CFLAGS += $(EMULATION_CFLAGS)

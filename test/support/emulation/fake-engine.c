@@ -3,7 +3,7 @@
 #include "fake-engine.h"
 
 #include "checkstop.h"
-#include "memory-map.h"
+#include "fake-ram.h"
 #include "processor.h"
 
 static bool is_power9(void)
@@ -43,7 +43,7 @@ static void check_start(uint32_t chip, unsigned int core)
 {
 	uint64_t page = fake_xscom_peek(chip, fake_engine_registers(core).pdbar);
 
-	if (!page || !memory_is_os_ram(page, 0x2000))
+	if (!page || !fake_ram_is_the_oss(page, 0x2000))
 		checkstop("chip %u, core %u: started on page 0x%lx", chip, core, page);
 }
 

@@ -2,66 +2,45 @@
 /* Chips, threads and RAM from a short description, in place of a boot tree. */
 #include "fake-machine.h"
 
-#include <string.h>
-
 #include "checkstop.h"
 #include "fake-engine.h"
 #include "fake-log.h"
 #include "fake-processor.h"
 #include "fake-ram.h"
-#include "memory-map.h"
 
 #define CONTROL_BLOCK 0x1bfc00
 
-static struct chip chips[CHIP_LIMIT];
-static struct cpu threads[PIR_LIMIT];
+struct fake_chip fake_chips[FAKE_CHIP_LIMIT];
+struct fake_cpu fake_cpus[FAKE_CHIP_LIMIT << 8];
+size_t fake_chip_count, fake_cpu_count;
 
-struct chip *chip_find(uint64_t id)
+static void add_threads(const struct fake_machine *machine, const struct fake_chip *chip)
 {
-	return id < CHIP_LIMIT && chips[id].generation ? chips + id : NULL;
-}
+	unsigned int count = machine->threads ?: machine->pvr & 0x1000 ? 4 : 8;
 
-struct cpu *cpu_find(uint64_t pir)
-{
-	return pir < PIR_LIMIT && threads[pir].chip ? threads + pir : NULL;
-}
-
-static void add_threads(const struct fake_machine *machine, const struct chip *chip)
-{
-	unsigned int count = machine->threads;
-
-	if (!count)
-		count = machine->pvr & 0x1000 ? 4 : 8;
-	for (unsigned int core = 0; core < fake_engine_count(); core += count == 8 ? 2 : 1) {
+	for (unsigned int core = 0; core < fake_engine_count() + machine->spare_cores;
+	     core += count == 8 ? 2 : 1) {
 		if (machine->cores && !(machine->cores & 1u << core))
 			continue;
-		for (unsigned int i = 0; i < count; i++) {
-			uint32_t pir = chip->id << 8 | core << 2 | i;
-
-			threads[pir] =
-				(struct cpu){ .chip = chip, .pir = pir, .core_threads = count };
-		}
+		for (unsigned int i = 0; i < count; i++)
+			fake_cpus[fake_cpu_count++] =
+				(struct fake_cpu){ chip->id << 8 | core << 2 | i, chip, count };
 	}
 }
 
 static void add_chip(const struct fake_machine *machine, uint32_t id)
 {
+	struct fake_chip *chip = &fake_chips[fake_chip_count++];
 	uint64_t ram = id * FAKE_RAM_STRIDE;
-	struct chip *chip = &chips[id];
-	struct reason why;
 
-	chip->id = id;
-	chip->generation = generation_find(machine->pvr);
-	chip->xscom_base = FAKE_XSCOM_BASE(id);
-	if (!(machine->chips_without_homer & 1u << id))
-		chip->homer = ram + FAKE_RAM_SIZE - HOMER_SIZE;
-	add_threads(machine, chip);
-
+	*chip = (struct fake_chip){ .id = id };
 	fake_ram_add(ram, FAKE_RAM_SIZE);
-	if (!memory_add_ram(ram, FAKE_RAM_SIZE, id, &why))
-		checkstop("%s", why.text);
-	if (chip->homer && !memory_reserve("homer", chip->homer, HOMER_SIZE))
-		checkstop("cannot reserve the HOMER of chip %u", id);
+	if (!(machine->chips_without_homer >> id & 1)) {
+		chip->homer = ram + FAKE_RAM_SIZE - FAKE_HOMER_SIZE;
+		fake_ram_reserve(chip->homer, FAKE_HOMER_SIZE);
+	}
+	if (!(machine->chips_without_cores >> id & 1))
+		add_threads(machine, chip);
 }
 
 void fake_machine_build(const struct fake_machine *machine)
@@ -70,23 +49,23 @@ void fake_machine_build(const struct fake_machine *machine)
 	fake_ram_reset();
 	fake_xscom_reset();
 	fake_log_reset();
-	memory_reset();
-	memset(chips, 0, sizeof(chips));
-	memset(threads, 0, sizeof(threads));
+	fake_chip_count = fake_cpu_count = 0;
 
-	for (uint32_t id = 0; id < CHIP_LIMIT; id++)
-		if (!id || machine->chips & 1u << id)
+	for (uint32_t id = 0; id < FAKE_CHIP_LIMIT; id++)
+		if (!id || machine->chips >> id & 1)
 			add_chip(machine, id);
-	if (!cpu_from(0) || !memory_reserve("firmware", FIRMWARE_BASE, FAKE_FIRMWARE_SIZE))
-		checkstop("the machine has no thread, or no room for firmware");
-	fake_processor_become(cpu_from(0)->pir);
+	if (!fake_cpu_count)
+		checkstop("the machine has no thread");
+	fake_ram_reserve(FAKE_FIRMWARE_BASE, FAKE_FIRMWARE_SIZE);
+	fake_processor_become(fake_cpus->pir);
 }
 
-static uint64_t nest_address(uint32_t chip, enum fake_nest_word word)
+static uint64_t nest_address(uint32_t id, enum fake_nest_word word)
 {
-	if (!chip_find(chip) || !chips[chip].homer)
-		checkstop("chip %u has no HOMER", chip);
-	return chips[chip].homer + CONTROL_BLOCK + word;
+	for_each_fake_chip(chip)
+		if (chip->id == id && chip->homer)
+			return chip->homer + CONTROL_BLOCK + word;
+	checkstop("chip %u has no HOMER", id);
 }
 
 uint64_t fake_nest_get(uint32_t chip, enum fake_nest_word word)

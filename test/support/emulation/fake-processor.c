@@ -11,6 +11,8 @@ static uint32_t version;
 static uint64_t step = USECS(10);
 /* Relaxed, so that the clock hides no race from ThreadSanitizer. */
 static _Atomic uint64_t now;
+static uint64_t asleep;
+static void (*watch)(uint64_t now);
 
 static _Thread_local uint32_t id;
 static _Thread_local struct hmer {
@@ -24,7 +26,8 @@ void fake_processor_reset(uint32_t pvr)
 {
 	version = pvr;
 	step = USECS(10);
-	now = 0;
+	now = asleep = 0;
+	watch = NULL;
 	id = 0;
 	hmer = (struct hmer){ 0 };
 }
@@ -46,7 +49,9 @@ uint32_t processor_id(void)
 
 void processor_relax(void)
 {
-	sched_yield();
+	/* Only a test with several threads stops the clock, and only it needs to give way. */
+	if (!step)
+		sched_yield();
 }
 
 void fake_timebase_set_step(uint64_t ticks)
@@ -59,9 +64,34 @@ uint64_t fake_timebase_peek(void)
 	return atomic_load_explicit(&now, memory_order_relaxed);
 }
 
+void fake_timebase_watch(void (*watcher)(uint64_t now))
+{
+	watch = watcher;
+}
+
+static uint64_t let_pass(uint64_t ticks)
+{
+	uint64_t time = atomic_fetch_add_explicit(&now, ticks, memory_order_relaxed) + ticks;
+
+	if (watch)
+		watch(time);
+	return time;
+}
+
 uint64_t timebase(void)
 {
-	return atomic_fetch_add_explicit(&now, step, memory_order_relaxed) + step;
+	return let_pass(step);
+}
+
+void processor_sleep(uint32_t ticks)
+{
+	asleep += ticks;
+	let_pass(ticks);
+}
+
+uint64_t fake_time_asleep(void)
+{
+	return asleep;
 }
 
 void fake_hmer_post(uint64_t bits, uint64_t lagging, uint64_t delay)

@@ -12,6 +12,12 @@ void fake_processor_become(uint32_t pir);
 void fake_timebase_set_step(uint64_t ticks);
 uint64_t fake_timebase_peek(void);
 
+/* @watcher runs whenever time has passed, until the next reset. It plays the part of a device. */
+void fake_timebase_watch(void (*watcher)(uint64_t now));
+
+/* How long processor_sleep() has slept since the reset. */
+uint64_t fake_time_asleep(void);
+
 /*
  * Sets @bits in this thread's HMER once @delay ticks have passed, and @lagging
  * one read later. Replaces what was still on its way.

@@ -15,15 +15,15 @@ static struct range {
 	uint64_t start;
 	uint64_t size;
 	char *bytes;
-} ranges[64];
-static size_t range_count;
+} ranges[128], reserved[128];
+static size_t range_count, reserved_count;
 static atomic_ulong pointers_taken;
 
 void fake_ram_reset(void)
 {
 	for (size_t i = 0; i < range_count; i++)
 		munmap(ranges[i].bytes, ranges[i].size + GUARD_SIZE);
-	range_count = 0;
+	range_count = reserved_count = 0;
 	pointers_taken = 0;
 }
 
@@ -36,6 +36,25 @@ void fake_ram_add(uint64_t start, uint64_t size)
 	    mprotect(bytes, size, PROT_READ | PROT_WRITE))
 		checkstop("the host has no room for RAM at 0x%lx", start);
 	ranges[range_count++] = (struct range){ start, size, bytes };
+}
+
+void fake_ram_reserve(uint64_t start, uint64_t size)
+{
+	if (reserved_count == ARRAY_SIZE(reserved))
+		checkstop("more than %zu reserved ranges", ARRAY_SIZE(reserved));
+	reserved[reserved_count++] = (struct range){ start, size, NULL };
+}
+
+bool fake_ram_is_the_oss(uint64_t start, uint64_t size)
+{
+	for (size_t i = 0; i < reserved_count; i++)
+		if (start - reserved[i].start < reserved[i].size ||
+		    reserved[i].start - start < size)
+			return false;
+	for (size_t i = 0; i < range_count; i++)
+		if (size <= ranges[i].size && start - ranges[i].start <= ranges[i].size - size)
+			return true;
+	return false;
 }
 
 static void *locate(uint64_t address)

@@ -9,6 +9,12 @@ void fake_ram_reset(void);
 /* It starts as zeros, and costs the host only the pages that are touched. */
 void fake_ram_add(uint64_t start, uint64_t size);
 
+/* Keeps a range from the OS. */
+void fake_ram_reserve(uint64_t start, uint64_t size);
+
+/* Is the whole range in one range of RAM, with none of it reserved? */
+bool fake_ram_is_the_oss(uint64_t start, uint64_t size);
+
 /* How often real_pointer() was called since the reset. */
 unsigned long fake_ram_pointers_taken(void);
 

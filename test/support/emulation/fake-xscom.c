@@ -7,7 +7,6 @@
 
 #include "checkstop.h"
 #include "fake-processor.h"
-#include "topology.h"
 
 #define HMER_FAIL	0x0080000000000000ul
 #define HMER_DONE	0x0040000000000000ul
@@ -31,11 +30,12 @@ static size_t fault_count;
 static struct scom_journal journal;
 static size_t journal_room;
 
-static bool needs_reset[CHIP_LIMIT];
+static bool needs_reset[FAKE_CHIP_LIMIT];
 static size_t reset_progress;
 static uint32_t reset_target;
 
 static void (*watch)(const struct scom_access *write);
+static void (*watch_after)(const struct scom_access *write);
 
 static void *with_room(void *array, size_t count, size_t *room, size_t size)
 {
@@ -104,13 +104,18 @@ void fake_xscom_watch(void (*watcher)(const struct scom_access *write))
 	watch = watcher;
 }
 
+void fake_xscom_watch_after(void (*watcher)(const struct scom_access *write))
+{
+	watch_after = watcher;
+}
+
 void fake_xscom_reset(void)
 {
 	register_count = reset_progress = 0;
 	memset(needs_reset, 0, sizeof(needs_reset));
 	fake_xscom_heal();
 	fake_xscom_clear_journal();
-	fake_xscom_watch(NULL);
+	watch = watch_after = NULL;
 }
 
 bool fake_xscom_is_reset_register(uint32_t reg)
@@ -123,7 +128,7 @@ bool fake_xscom_is_reset_register(uint32_t reg)
 
 static bool matches(const struct scom_fault *fault, const struct scom_access *access)
 {
-	if (fault->chips && !(fault->chips & 1u << access->chip))
+	if (fault->chips && !(fault->chips >> access->chip & 1))
 		return false;
 	return fault->reg ? fault->reg == access->reg : !fake_xscom_is_reset_register(access->reg);
 }
@@ -153,7 +158,7 @@ static void follow_reset(const struct scom_access *access)
 {
 	if (access->reg == reset_sequence[0]) {
 		reset_progress = 0;
-		reset_target = PIR_CHIP(processor_id());
+		reset_target = processor_id() >> 8;
 	} else if (access->reg == reset_sequence[1]) {
 		reset_target = access->chip;
 	}
@@ -180,7 +185,7 @@ static void reply(const struct scom_fault *fate)
 
 static struct scom_access decode(uint64_t address)
 {
-	for (uint32_t chip = 0; chip < CHIP_LIMIT; chip++) {
+	for (uint32_t chip = 0; chip < FAKE_CHIP_LIMIT; chip++) {
 		uint64_t offset = address - FAKE_XSCOM_BASE(chip);
 
 		if (offset < WINDOW_SIZE && offset % 8 == 0)
@@ -195,6 +200,7 @@ static uint64_t perform(struct scom_access *access)
 	bool ok = fate.outcome == SCOM_OK;
 
 	access->outcome = fate.outcome;
+	access->time = fake_timebase_peek();
 	if (!access->is_write) {
 		access->value = ok ? fake_xscom_peek(access->chip, access->reg) : UINT64_MAX;
 	} else if (ok || fate.write_lands) {
@@ -209,7 +215,16 @@ static uint64_t perform(struct scom_access *access)
 	journal.accesses =
 		with_room(journal.accesses, journal.count, &journal_room, sizeof(*access));
 	journal.accesses[journal.count++] = *access;
+	if (watch_after && access->is_write)
+		watch_after(access);
 	return access->value;
+}
+
+enum scom_outcome fake_xscom_access(struct scom_access *access)
+{
+	perform(access);
+	needs_reset[access->chip] = false;
+	return access->outcome;
 }
 
 uint64_t mmio_read64(uint64_t address)

@@ -14,6 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define FAKE_CHIP_LIMIT	      64
 #define FAKE_XSCOM_BASE(chip) (0x000603fc00000000ul + ((uint64_t)(chip) << 42))
 
 /* The first eight are HMER's codes. */
@@ -36,6 +37,7 @@ struct scom_access {
 	uint64_t value;
 	bool is_write;
 	enum scom_outcome outcome;
+	uint64_t time;
 };
 
 #define SCOM_FOR_EVER UINT_MAX
@@ -43,7 +45,7 @@ struct scom_access {
 struct scom_fault {
 	enum scom_outcome outcome; /* SCOM_OK with a delay is a slow success */
 	uint32_t reg; /* 0 for any but the three of an engine reset */
-	uint16_t chips; /* a bit for each id; 0 for all */
+	uint64_t chips; /* a bit for each id; 0 for all */
 	unsigned int after; /* so many matching accesses pass first */
 	unsigned int times; /* 0 means once */
 	bool write_lands; /* though it is reported as failed */
@@ -76,3 +78,9 @@ void fake_xscom_clear_journal(void);
 
 /* @watcher sees each write that is about to land. */
 void fake_xscom_watch(void (*watcher)(const struct scom_access *write));
+
+/* @watcher sees each write when it is over, whatever became of it. */
+void fake_xscom_watch_after(void (*watcher)(const struct scom_access *write));
+
+/* Makes an access as a driver would that resets the unit after a failure, and never retries. */
+enum scom_outcome fake_xscom_access(struct scom_access *access);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* A catalog's way out of the flash, with each layer sound and damaged. */
-#include "catalog-load.h"
 #include "catalog-rig.h"
+#include "imc.h"
 #include "lib/ffs.h"
+#include "lib/xz.h"
 #include "pack.h"
 
 #define KEY	    0x004e0200
@@ -16,7 +17,7 @@
 
 #define WITH_ECC(offset) (TABLE + (offset) / 8 * 9 + (offset) % 8)
 
-static struct catalog_load load;
+static struct timc_catalog *catalog;
 static GByteArray *image, *pnor;
 static size_t bytes_read;
 
@@ -76,10 +77,10 @@ static bool read_pnor(const struct flash *flash, uint64_t offset, void *to, size
 static void boot_from(const struct flash *flash, uint32_t pvr)
 {
 	build_machine(pvr, 1 | 1 << CHIP, UINT64_MAX);
-	assert_true(imc_init(pvr));
+	assert_true(host_start_imc());
 	bytes_read = 0;
-	catalog_load(&load, flash, pvr);
-	write_tree(&load.catalog, &load.origin);
+	catalog = imc_choose_catalog(flash, &(struct reason){ "HIOMAP: no answer" });
+	write_tree(catalog);
 	assert_int_equal(fake_log_count(LOG_LEVEL_ERROR), 0);
 }
 
@@ -91,8 +92,8 @@ static void boot_on(uint32_t pvr)
 static void assert_loads(void)
 {
 	boot_on(FAKE_POWER9);
-	if (!load.origin.from_flash)
-		fail_msg("%s", load.origin.fallback.text);
+	if (!catalog->origin.from_flash)
+		fail_msg("%s", catalog->origin.fallback.text);
 	assert_string_equal(text_at("/imc", "catalog-source"), "flash");
 	assert_units(SAMPLE_UNITS);
 }
@@ -169,10 +170,10 @@ TEST(the_key_leaves_out_the_minor_revision_and_the_kind_of_chip)
 	pack_sample(false);
 	for_each_item(pvr, same) {
 		boot_on(*pvr);
-		assert_true(load.origin.from_flash);
+		assert_true(catalog->origin.from_flash);
 	}
 	boot_on(0x004e1100);
-	assert_false(load.origin.from_flash);
+	assert_false(catalog->origin.from_flash);
 }
 
 TEST(a_missing_catalog_is_one_line_that_says_why_and_no_error)
@@ -218,7 +219,7 @@ TEST(a_power11_without_a_catalog_borrows_the_first_power10_one_and_says_so)
 	pack_keys((uint32_t[]){ KEY, POWER10_KEY, POWER10_KEY }, 3, false);
 	for_each_item(pvr, pvrs) {
 		boot_on(*pvr);
-		assert_int_equal(load.catalog.version, 2);
+		assert_int_equal(catalog->version, 2);
 		assert_string_equal(text_at("/imc", "catalog-source"), "flash");
 		assert_string_equal(text_at("/imc", "catalog-borrowed-from"), "POWER10");
 		assert_true(fake_log_contains(
@@ -233,7 +234,7 @@ TEST(a_power11_prefers_its_own_catalog_to_an_earlier_power10_one)
 {
 	pack_keys((uint32_t[]){ POWER10_KEY, POWER11_KEY }, 2, false);
 	boot_on(FAKE_POWER11);
-	assert_int_equal(load.catalog.version, 2);
+	assert_int_equal(catalog->version, 2);
 	assert_false(reports_borrowing());
 }
 
@@ -279,7 +280,6 @@ TEST(a_power10_borrows_neither_a_power11_catalog_nor_one_with_key_zero)
 
 TEST(an_unreachable_flash_falls_back_with_its_reason)
 {
-	reason_set(&load.origin.fallback, "HIOMAP: no answer");
 	boot_from(NULL, FAKE_POWER9);
 	assert_built_in("HIOMAP: no answer", 1);
 }
@@ -452,7 +452,7 @@ TEST(an_unusable_device_tree_falls_back)
 	catalog_add_unit(&out, "core@18", 1);
 	finish_blob(&out);
 	pack_blob(fdt_totalsize(blob), false);
-	assert_falls_back("device tree: no unit is sound");
+	assert_falls_back("device tree: no unit is valid");
 }
 
 TEST(a_faulty_unit_is_logged_and_the_rest_still_comes_from_flash)

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "deadline.h"
 #include "fake-processor.h"
 #include "imc-rig.h"
 #include "lock.h"
@@ -20,6 +21,8 @@ static void on_every_thread(void *(*work)(void *pir))
 	static uint32_t pirs[THREADS] = { 0, PIR, PIR + 1, PIR + 8 };
 	pthread_t threads[THREADS];
 
+	/* The clock stands still, so that no thread is ever taken for a stopped one. */
+	fake_timebase_set_step(0);
 	for (int i = 0; i < THREADS; i++)
 		assert_int_equal(pthread_create(&threads[i], NULL, work, &pirs[i]), 0);
 	for (int i = 0; i < THREADS; i++)
@@ -32,12 +35,12 @@ static void *count(void *pir)
 	for (int i = 0; i < ROUNDS; i++) {
 		unsigned int seen;
 
-		lock(&shared);
+		failures += !lock(&shared, SECS(1));
 		seen = counter;
 		if (i % 20 == 0)
 			processor_relax();
 		counter = seen + 1;
-		unlock(&shared);
+		failures += !unlock(&shared);
 	}
 	return NULL;
 }
@@ -46,20 +49,69 @@ TEST(the_lock_admits_one_thread_at_a_time)
 {
 	on_every_thread(count);
 	assert_int_equal(counter, THREADS * ROUNDS);
+	assert_int_equal(failures, 0);
 }
 
-TEST(the_holder_may_take_it_again_and_only_the_last_unlock_frees_it)
+static void hold_as(uint32_t pir, struct lock *held)
 {
-	struct lock nested = { 0 };
+	fake_processor_reset(FAKE_POWER9);
+	fake_processor_become(pir);
+	*held = (struct lock){ 0 };
+	assert_true(lock(held, SECS(1)));
+}
 
+TEST(a_call_takes_the_lock_at_once_from_the_call_that_it_interrupted)
+{
+	struct lock held;
+
+	hold_as(0, &held);
+	assert_false(lock(&held, SECS(1)));
+	assert_in_range(fake_timebase_peek(), 0, MSECS(1));
+	assert_true(unlock(&held));
+	assert_false(unlock(&held));
+	assert_true(lock(&held, SECS(1)));
+}
+
+TEST(a_holder_that_overstays_loses_the_lock_and_cannot_release_it_for_the_next)
+{
+	struct lock held;
+
+	hold_as(0, &held);
+	fake_processor_become(1);
+	assert_false(lock(&held, SECS(1)));
+	assert_in_range(fake_timebase_peek(), MSECS(997), MSECS(1003));
 	fake_processor_become(0);
-	for (int i = 0; i < 3; i++)
-		lock(&nested);
-	for (int i = 0; i < 3; i++) {
-		assert_int_not_equal(nested.owner, 0);
-		unlock(&nested);
-	}
-	assert_int_equal(nested.owner, 0);
+	assert_false(unlock(&held));
+	fake_processor_become(1);
+	assert_true(unlock(&held));
+}
+
+TEST(a_waiter_that_gives_up_leaves_the_lock_with_its_holder_and_the_next_does_not_wait)
+{
+	struct lock held;
+
+	hold_as(0, &held);
+	fake_processor_become(1);
+	assert_false(lock_or_give_up(&held, SECS(1)));
+	assert_false(lock_or_give_up(&held, SECS(1)));
+	assert_in_range(fake_timebase_peek(), MSECS(997), MSECS(1003));
+	fake_processor_become(0);
+	assert_true(unlock(&held));
+	assert_true(lock_or_give_up(&held, SECS(1)));
+}
+
+/* The holder releases the lock and takes it again between two looks of the waiter's. */
+static void keep_retaking_for_5_s(uint64_t now)
+{
+	shared.word = now < SECS(5) ? lock_holder(0) : 0;
+}
+
+TEST(a_holder_that_keeps_taking_the_lock_anew_is_not_taken_for_stopped)
+{
+	hold_as(0, &shared);
+	fake_processor_become(1);
+	fake_timebase_watch(keep_retaking_for_5_s);
+	assert_true(lock(&shared, SECS(1)));
 }
 
 static void *call(void *argument)
@@ -68,9 +120,9 @@ static void *call(void *argument)
 
 	fake_processor_become(pir);
 	for (int i = 0; i < ROUNDS / 10; i++) {
-		failures += opal_imc_counters_init(CORE, PAGE, pir) != SUCCESS;
-		failures += opal_imc_counters_start(CORE, pir) != SUCCESS;
-		failures += opal_imc_counters_stop(CORE, pir) != SUCCESS;
+		failures += timc_init(CORE, PAGE, pir) != SUCCESS;
+		failures += timc_start(CORE, pir) != SUCCESS;
+		failures += timc_stop(CORE, pir) != SUCCESS;
 	}
 	return NULL;
 }
@@ -100,7 +152,7 @@ static pthread_t sibling;
 static void *start_from_sibling(void *unused)
 {
 	fake_processor_become(PIR + 1);
-	failures += opal_imc_counters_start(CORE, PIR + 1) != SUCCESS;
+	failures += timc_start(CORE, PIR + 1) != SUCCESS;
 	return unused;
 }
 
@@ -117,6 +169,7 @@ TEST(a_start_in_the_middle_of_an_init_waits_for_it)
 {
 	boot_ready(&machines[3]);
 	failures = 0;
+	fake_timebase_set_step(0);
 	fake_xscom_watch(let_a_sibling_start);
 	assert_init(CORE, OTHER_PAGE, PIR, SUCCESS);
 	assert_int_equal(pthread_join(sibling, NULL), 0);

@@ -4,6 +4,7 @@
 
 #include "fake-ram.h"
 #include "imc-rig.h"
+#include "layout.h"
 #include "lib/bits.h"
 #include "memory-map.h"
 

@@ -6,6 +6,7 @@
 #include "fake-bmc.h"
 #include "fake-machine.h"
 #include "fake-processor.h"
+#include "hiomap.h"
 #include "ipmi.h"
 #include "lib/bits.h"
 #include "lib/partition.h"

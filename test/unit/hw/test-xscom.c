@@ -6,9 +6,9 @@
 #include "imc-rig.h"
 #include "xscom.h"
 
-#define REG   0xf000f
-#define VALUE 0x0123456789abcdeful
-#define CURE  0x20010800
+#define REG	   0xf000f
+#define VALUE	   0x0123456789abcdeful
+#define WORKAROUND 0x20010800
 
 #define assert_resets(n) assert_int_equal(fake_xscom_journal()->engine_resets, n)
 
@@ -21,21 +21,22 @@ static void boot_failing(uint32_t pvr, enum scom_outcome outcome, unsigned int t
 {
 	boot(&(struct fake_machine){ .pvr = pvr, .chips = 1 << CHIP });
 	fake_xscom_inject((struct scom_fault){
-		.outcome = SCOM_BAD_ADDRESS, .reg = CURE, .times = SCOM_FOR_EVER });
+		.outcome = SCOM_BAD_ADDRESS, .reg = WORKAROUND, .times = SCOM_FOR_EVER });
 	fake_xscom_inject((struct scom_fault){ .outcome = outcome, .times = times });
 }
 
 TEST(an_access_reaches_one_register_of_one_chip_without_waiting)
 {
-	uint64_t value = 0;
+	uint64_t value = 0, start;
 
 	boot(machines);
+	start = fake_timebase_peek();
 	assert_int_equal(write_to(REG), SUCCESS);
 	assert_int_equal(fake_xscom_peek(CHIP, REG), VALUE);
 	assert_int_equal(xscom_read(chip_find(CHIP), REG, &value), SUCCESS);
 	assert_int_equal(value, VALUE);
 	assert_accesses(2);
-	assert_int_equal(fake_timebase_peek(), 0);
+	assert_int_equal(fake_timebase_peek(), start);
 }
 
 TEST(each_failure_has_its_own_result_and_leaves_the_engine_usable)
@@ -133,14 +134,14 @@ TEST(a_retried_read_gives_the_value_of_the_good_attempt)
 	assert_int_equal(value, VALUE);
 }
 
-TEST(the_power9_erratum_is_cured_up_to_ten_times)
+TEST(the_power9_erratum_is_worked_round_up_to_ten_times)
 {
 	static const uint32_t affected[] = { 0x20010a00, 0x20010abf, 0x37010aa8 };
 
 	for_each_item(reg, affected) {
 		boot_failing(FAKE_POWER9, SCOM_BAD_ADDRESS, 10);
 		assert_int_equal(write_to(*reg), SUCCESS);
-		assert_int_equal(writes_of(CHIP, CURE, 0), 10);
+		assert_int_equal(writes_of(CHIP, WORKAROUND, 0), 10);
 		assert_resets(20);
 
 		boot_failing(FAKE_POWER9, SCOM_BAD_ADDRESS, SCOM_FOR_EVER);
@@ -151,7 +152,7 @@ TEST(the_power9_erratum_is_cured_up_to_ten_times)
 	}
 }
 
-TEST(the_cure_is_not_tried_for_other_registers_codes_or_generations)
+TEST(the_workaround_is_not_tried_for_other_registers_codes_or_generations)
 {
 	static const struct {
 		uint32_t pvr, reg;
@@ -168,7 +169,7 @@ TEST(the_cure_is_not_tried_for_other_registers_codes_or_generations)
 	for_each_item(c, cases) {
 		boot_failing(c->pvr, c->outcome, 1);
 		assert_int_not_equal(write_to(c->reg), SUCCESS);
-		assert_int_equal(writes_of(CHIP, CURE, 0), 0);
+		assert_int_equal(writes_of(CHIP, WORKAROUND, 0), 0);
 	}
 }
 
@@ -243,4 +244,75 @@ TEST(the_opal_calls_refuse_bad_arguments_before_any_access)
 	for_each_item(buffer, buffers)
 		assert_int_equal(opal_xscom_read(0, REG, *buffer), PARAMETER);
 	assert_accesses(0);
+}
+
+TEST(a_briefly_busy_unit_goes_unnoticed_by_an_imc_call)
+{
+	boot_ready(machines);
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_BUSY, .times = 5 });
+	assert_start(CORE, PIR, SUCCESS);
+	assert_int_equal(running_halves(), 1);
+	assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 0);
+}
+
+TEST(the_power9_workaround_pauses_10_us_after_each_reset)
+{
+	const struct scom_journal *journal = fake_xscom_journal();
+	unsigned int pauses = 0;
+
+	boot_failing(FAKE_POWER9, SCOM_BAD_ADDRESS, 1);
+	fake_timebase_set_step(USECS(1));
+	assert_int_equal(write_to(0x20010aa8), SUCCESS);
+	for (size_t i = 1; i < journal->count; i++)
+		pauses += journal->accesses[i - 1].reg == 0x90013 &&
+			  journal->accesses[i].time - journal->accesses[i - 1].time >= USECS(10);
+	assert_int_equal(pauses, 2);
+}
+
+/* Its success replaces the status of the access that it interrupts. */
+static void interrupt_with_a_write(const struct scom_access *write)
+{
+	(void)write;
+	fake_xscom_watch_after(NULL);
+	assert_int_equal(xscom_write(chip_find(CHIP), REG + 1, 1), SUCCESS);
+}
+
+TEST(a_write_whose_failure_an_interrupting_call_hid_is_made_again)
+{
+	boot_failing(FAKE_POWER10, SCOM_PARITY_ERROR, 1);
+	fake_xscom_watch_after(interrupt_with_a_write);
+	assert_int_equal(write_to(REG), SUCCESS);
+	assert_int_equal(fake_xscom_peek(CHIP, REG), VALUE);
+	assert_int_equal(fake_xscom_journal()->hangs, 0);
+}
+
+static void interrupt_once_time_passes(uint64_t now)
+{
+	(void)now;
+	fake_timebase_watch(NULL);
+	interrupt_with_a_write(NULL);
+}
+
+static void interrupt_next_access(void)
+{
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_NO_REPLY, .reg = REG });
+	fake_timebase_watch(interrupt_once_time_passes);
+}
+
+TEST(an_interrupted_access_is_repeated_for_the_firmware_and_busy_for_the_os)
+{
+	uint64_t value = 0;
+
+	boot(machines);
+	fake_xscom_poke(CHIP, REG, VALUE);
+	interrupt_next_access();
+	assert_int_equal(xscom_read(chip_find(CHIP), REG, &value), SUCCESS);
+	assert_int_equal(value, VALUE);
+
+	interrupt_next_access();
+	assert_int_equal(opal_xscom_read(CHIP, REG, PAGE), -2);
+	assert_int_equal(fake_ram_load(PAGE), 0);
+	interrupt_next_access();
+	assert_int_equal(opal_xscom_write(CHIP, REG, 1), -2);
+	assert_int_equal(writes_of(CHIP, REG, 1), 1);
 }

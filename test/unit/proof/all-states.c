@@ -10,6 +10,7 @@
 
 #include "call-classes.h"
 #include "fake-machine.h"
+#include "interruptions.h"
 #include "small-machine.h"
 
 /* A state, and the last move of a shortest way to it. */
@@ -71,7 +72,7 @@ static void print_way_to(const struct node *node)
 		return;
 	print_way_to(node->parent);
 	if (call->verb == STOP_ALL)
-		printf("#   imc_stop_all()");
+		printf("#   timc_stop_all()");
 	else
 		printf("#   %s type %lu, page 0x%lx, PIR 0x%lx, nest status %lu", verbs[call->verb],
 		       call->type, call->page, call->pir, call->nest_status);
@@ -132,6 +133,19 @@ static void try_call(const struct node *from, const struct call *call)
 					fail(from, "each SCOM can be failed");
 }
 
+/* Cores are independent, as the specification checks, so one state of the second is enough. */
+static void try_interruptions(const struct node *from)
+{
+	static const struct core_view untouched;
+	const char *broken;
+
+	if (memcmp(&from->cores[1], &untouched, sizeof(untouched)) != 0)
+		return;
+	broken = interruptions_try_all(from->cores, step.halves);
+	if (broken)
+		fail(from, broken);
+}
+
 static void explore(uint32_t pvr)
 {
 	const struct call *calls;
@@ -151,9 +165,10 @@ static void explore(uint32_t pvr)
 			fail(node, "the same calls lead to the same state");
 		for (size_t i = 0; i < call_count; i++)
 			try_call(node, &calls[i]);
+		try_interruptions(node);
 	}
-	printf("ok 1 - %s meets the specification: %u states, %zu classes of call, %lu transitions\n",
-	       machine_name, g_hash_table_size(seen), call_count, transitions);
+	printf("ok 1 - %s meets the specification: %u states, %zu classes of call, %lu transitions, %lu interrupted calls\n",
+	       machine_name, g_hash_table_size(seen), call_count, transitions, interruptions_tried);
 }
 
 int main(int argc, char **argv)

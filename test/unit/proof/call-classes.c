@@ -39,8 +39,8 @@ static void add_pages(int core)
 		0,
 		PAGE + 0x1000,
 		FAKE_RAM_SIZE,
-		FIRMWARE_BASE,
-		FAKE_RAM_SIZE - HOMER_SIZE,
+		FAKE_FIRMWARE_BASE,
+		FAKE_RAM_SIZE - FAKE_HOMER_SIZE,
 		PAGE | 1ul << 63,
 	};
 	struct call call = good(INIT, CORE, core);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Host threads as CPUs that all make calls at once, under ThreadSanitizer. */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "fake-processor.h"
@@ -57,26 +58,25 @@ static void make_a_call(struct caller *me, unsigned int choice)
 	switch (choice / 2 % 8) {
 	case 0:
 	case 1:
-		tally(me, IMC_CALL_INIT,
-		      opal_imc_counters_init(type, PAGE * (me->index + 1) / 2, pir),
+		tally(me, IMC_CALL_INIT, timc_init(type, PAGE * (me->index + 1) / 2, pir),
 		      fails ? HARDWARE : SUCCESS);
 		break;
 	case 2:
 	case 3:
-		tally(me, IMC_CALL_START, opal_imc_counters_start(type, pir), SUCCESS);
+		tally(me, IMC_CALL_START, timc_start(type, pir), SUCCESS);
 		break;
 	case 4:
-		tally(me, IMC_CALL_STOP, opal_imc_counters_stop(type, pir), SUCCESS);
+		tally(me, IMC_CALL_STOP, timc_stop(type, pir), SUCCESS);
 		break;
 	case 5:
-		tally(me, IMC_CALL_INIT, opal_imc_counters_init(CORE, 1, pir), PARAMETER);
+		tally(me, IMC_CALL_INIT, timc_init(CORE, 1, pir), PARAMETER);
 		break;
 	case 6:
 		use_own_register(me, choice);
 		break;
 	default:
-		me->surprises += opal_imc_counters_start(NEST, pir) != SUCCESS;
-		me->surprises += choice & 1 && imc_stop_all() != SUCCESS;
+		me->surprises += timc_start(NEST, pir) != SUCCESS;
+		me->surprises += choice & 1 && timc_stop_all() != SUCCESS;
 	}
 }
 
@@ -127,7 +127,7 @@ static void check_tallies(const struct caller *callers)
 {
 	const struct scom_journal *journal = fake_xscom_journal();
 	size_t size;
-	const struct imc_state_header *header = imc_state(&size);
+	const struct imc_state_header *header = host_imc_state(&size);
 	const struct imc_core_state *records = (const void *)(header + 1);
 
 	for (uint32_t i = 0; i < from_be32(header->core_count); i++)
@@ -146,15 +146,34 @@ static void check_tallies(const struct caller *callers)
 		writes_of(CHIP, fake_engine_registers(FIRST_HALF).htm_mode, ENGINE_RUNNING), 0);
 }
 
+static atomic_bool racing;
+
+/* With the clock stopped, a nest call would wait for ever for a command that nobody takes. */
+static void *take_commands(void *unused)
+{
+	while (racing) {
+		for_each_fake_chip(chip)
+			*(_Atomic uint64_t *)real_pointer(chip->homer + 0x1bfc00 +
+							  FAKE_NEST_COMMAND) = 0;
+		processor_relax();
+	}
+	return unused;
+}
+
 static void race_on(struct fake_machine machine, const uint32_t *targets)
 {
 	struct caller callers[CALLERS] = { 0 };
+	pthread_t microcode;
 
 	machine.cores = 0xff;
 	boot(&machine);
+	/* The clock stands still, so that no thread is ever taken for a stopped one. */
+	fake_timebase_set_step(0);
 	fake_xscom_watch(guard_and_yield);
 	fake_nest_set(0, FAKE_NEST_STATUS, 1);
 	fake_nest_set(CHIP, FAKE_NEST_STATUS, 1);
+	racing = true;
+	assert_int_equal(pthread_create(&microcode, NULL, take_commands, NULL), 0);
 	if (trace_is_broken)
 		fake_xscom_inject(
 			(struct scom_fault){ .outcome = SCOM_PARITY_ERROR,
@@ -172,6 +191,8 @@ static void race_on(struct fake_machine machine, const uint32_t *targets)
 	for (unsigned int i = 0; i < CALLERS; i++)
 		assert_int_equal(pthread_join(callers[i].thread, NULL), 0);
 	pthread_barrier_destroy(&starting_line);
+	racing = false;
+	assert_int_equal(pthread_join(microcode, NULL), 0);
 	check_tallies(callers);
 }
 

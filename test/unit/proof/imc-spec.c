@@ -198,14 +198,11 @@ static const char *judge_stop_all(const struct step *step)
 
 	for (int core = 0; core < CORES; core++) {
 		const struct core_view *after = &step->after[core];
-		const char *broken = NULL;
+		const char *broken = judge_stopping(step, core);
 
 		REQUIRE(!after->page && !after->trace_ready, "stopping all forgets every INIT");
 		REQUIRE(!(written(step, core) & ~(1u << HTM_MODE)),
 			"stopping all writes only HTM mode");
-		if (step->before[core].mode != STOPPED || after->mode != STOPPED ||
-		    step->accessed[core])
-			broken = judge_stopping(step, core);
 		REQUIRE(!broken, broken);
 		failed |= any_write_failed(step, core);
 	}

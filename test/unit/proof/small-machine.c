@@ -11,7 +11,7 @@
 #include "fake-engine.h"
 #include "fake-machine.h"
 #include "imc-state.h"
-#include "imc.h"
+#include "host.h"
 
 /* Neighbours in one quad when plain, in two when fused. */
 #define FIRST_CORE 2
@@ -38,6 +38,7 @@ void small_machine_build(uint32_t pvr)
 	fake_machine_build(
 		&(struct fake_machine){ .pvr = pvr,
 					.chips = 1 << SMALL_CHIP,
+					.chips_without_cores = 1,
 					.cores = ((1 << CORES * halves) - 1) << FIRST_CORE });
 
 	for (int core = 0; core < CORES; core++) {
@@ -57,7 +58,7 @@ void small_machine_build(uint32_t pvr)
 static struct imc_core_state *find_record(uint64_t pir)
 {
 	size_t size;
-	struct imc_state_header *header = (void *)imc_state(&size);
+	struct imc_state_header *header = (void *)host_imc_state(&size);
 	struct imc_core_state *record = (void *)(header + 1);
 
 	for (uint32_t i = 0; i < from_be32(header->core_count); i++)
@@ -84,10 +85,36 @@ static void write_records(const struct core_view *cores)
 	}
 }
 
+void small_machine_read(struct core_view *cores)
+{
+	memset(cores, 0, CORES * sizeof(*cores));
+	read_records(cores);
+	for (int core = 0; core < CORES; core++)
+		for (unsigned int half = 0; half < halves; half++)
+			for (int reg = 0; reg < REGISTERS; reg++)
+				cores[core].half[half][reg] =
+					fake_xscom_peek(SMALL_CHIP, addresses[core][half][reg]);
+}
+
+void small_machine_set(const struct core_view *cores)
+{
+	fake_xscom_heal();
+	fake_xscom_clear_journal();
+	write_records(cores);
+	for (int core = 0; core < CORES; core++)
+		for (unsigned int half = 0; half < halves; half++)
+			for (int reg = 0; reg < REGISTERS; reg++)
+				fake_xscom_poke(SMALL_CHIP, addresses[core][half][reg],
+						cores[core].half[half][reg]);
+}
+
 void small_machine_boot(struct step *step)
 {
 	fake_xscom_reset();
-	if (!imc_init(version))
+	/* Live microcode, or each boot would wait for it. */
+	for_each_fake_chip(chip)
+		fake_nest_set(chip->id, FAKE_NEST_STATUS, 1);
+	if (!host_start_imc())
 		checkstop("no IMC on PVR 0x%08x", version);
 	for (int core = 0; core < CORES; core++)
 		records[core] = find_record(small_machine_pir(core, false));
@@ -172,17 +199,17 @@ static void inject(enum write_fate fate, unsigned int after, unsigned int times)
 						       .write_lands = fate == FAILS_BUT_LANDS });
 }
 
-static int64_t perform(const struct call *call)
+int64_t small_machine_perform(const struct call *call)
 {
 	switch (call->verb) {
 	case INIT:
-		return opal_imc_counters_init(call->type, call->page, call->pir);
+		return timc_init(call->type, call->page, call->pir);
 	case START:
-		return opal_imc_counters_start(call->type, call->pir);
+		return timc_start(call->type, call->pir);
 	case STOP:
-		return opal_imc_counters_stop(call->type, call->pir);
+		return timc_stop(call->type, call->pir);
 	default:
-		return imc_stop_all();
+		return timc_stop_all();
 	}
 }
 
@@ -196,7 +223,7 @@ bool small_machine_call(struct step *step, const struct call *call, struct failu
 	fake_nest_set(SMALL_CHIP, FAKE_NEST_COMMAND, 0);
 
 	step->call = call;
-	step->result = perform(call);
+	step->result = small_machine_perform(call);
 
 	step->nest_command = fake_nest_get(SMALL_CHIP, FAKE_NEST_COMMAND);
 	step->write_count = 0;

@@ -29,3 +29,8 @@ bool small_machine_call(struct step *step, const struct call *call, struct failu
 
 /* Takes the machine back from @step->after to @step->before. */
 void small_machine_undo(const struct step *step);
+
+/* These work on the machine directly, and keep no record. */
+void small_machine_read(struct core_view *cores);
+void small_machine_set(const struct core_view *cores);
+int64_t small_machine_perform(const struct call *call);

@@ -5,7 +5,7 @@
 
 static void publish_builtin(uint32_t pvr, unsigned int live)
 {
-	const void *builtin = imc_generation_find(pvr)->builtin_catalog;
+	const void *builtin = timc_generation_find(pvr)->builtin_catalog;
 
 	memcpy(blob, builtin, fdt_totalsize(builtin));
 	publish_on(pvr, live, UINT64_MAX);

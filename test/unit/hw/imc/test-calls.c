@@ -3,7 +3,6 @@
 #include "fake-processor.h"
 #include "fake-ram.h"
 #include "imc-rig.h"
-#include "memory-map.h"
 
 static void assert_every_call_refused(uint64_t type, uint64_t pir)
 {
@@ -44,10 +43,7 @@ TEST(an_absent_or_wide_pir_is_refused_before_any_write)
 
 TEST(a_listed_thread_beyond_the_last_core_is_refused)
 {
-	boot(machines);
-	*(cpu_find(0) + 24 * 4l) =
-		(struct cpu){ .chip = chip_find(0), .pir = 24 * 4, .core_threads = 4 };
-	assert_true(imc_init(FAKE_POWER9));
+	boot(&(struct fake_machine){ .pvr = FAKE_POWER9, .spare_cores = 1 });
 	assert_every_call_refused(CORE, 24 * 4ul);
 }
 
@@ -58,9 +54,9 @@ TEST(a_bad_page_is_refused_and_the_core_carries_on)
 		PAGE + 1,
 		PAGE + 0x1000,
 		FAKE_RAM_SIZE,
-		FIRMWARE_BASE,
-		FIRMWARE_BASE + FAKE_FIRMWARE_SIZE - 0x2000,
-		FAKE_RAM_SIZE - HOMER_SIZE,
+		FAKE_FIRMWARE_BASE,
+		FAKE_FIRMWARE_BASE + FAKE_FIRMWARE_SIZE - 0x2000,
+		FAKE_RAM_SIZE - FAKE_HOMER_SIZE,
 		1ul << 50 | PAGE,
 		0xc000000000000000 | PAGE,
 		UINT64_MAX - 0x1fff,
@@ -80,8 +76,8 @@ TEST(a_page_must_be_wholly_the_oss_and_within_reach_of_pdbar)
 	const uint64_t reach = 1ul << 50;
 
 	boot(machines);
-	assert_true(memory_add_ram(reach - 0x2000, 0x4000, 0, &unit_why));
-	assert_true(memory_reserve("last byte", PAGE + 0x1fff, 1));
+	fake_ram_add(reach - 0x2000, 0x4000);
+	fake_ram_reserve(PAGE + 0x1fff, 1);
 	assert_init(CORE, reach, PIR, PARAMETER);
 	assert_init(CORE, PAGE, PIR, PARAMETER);
 	assert_accesses(0);
@@ -89,8 +85,8 @@ TEST(a_page_must_be_wholly_the_oss_and_within_reach_of_pdbar)
 	assert_init(CORE, reach - 0x2000, PIR, SUCCESS);
 	assert_int_equal(writes_of(CHIP, 0x1101220b, reach - 0x2000), 1);
 	assert_init(CORE, 0x2000, PIR, SUCCESS);
-	assert_init(CORE, FIRMWARE_BASE - 0x2000, PIR, SUCCESS);
-	assert_init(CORE, FIRMWARE_BASE + FAKE_FIRMWARE_SIZE, PIR, SUCCESS);
+	assert_init(CORE, FAKE_FIRMWARE_BASE - 0x2000, PIR, SUCCESS);
+	assert_init(CORE, FAKE_FIRMWARE_BASE + FAKE_FIRMWARE_SIZE, PIR, SUCCESS);
 }
 
 TEST(start_needs_core_init_and_trace_start_needs_both_inits)
@@ -118,7 +114,7 @@ TEST(an_init_serves_all_threads_of_its_core_and_no_other)
 {
 	for_each_item(machine, machines) {
 		boot_ready(machine);
-		for_each_cpu(cpu)
+		for_each_fake_cpu(cpu)
 			assert_start(TRACE, cpu->pir,
 				     cpu->pir - PIR < 4 * halves() ? SUCCESS : WRONG_STATE);
 	}
@@ -180,13 +176,16 @@ TEST(trace_init_on_a_running_core_leaves_htm_mode_alone)
 TEST(start_and_stop_cost_one_scom_an_engine_with_no_wait_or_log_line)
 {
 	for_each_item(machine, machines) {
+		uint64_t start;
+
 		boot_ready(machine);
+		start = fake_timebase_peek();
 		for (int i = 0; i < 10000; i++) {
 			assert_start(CORE, PIR, SUCCESS);
 			assert_stop(CORE, PIR, SUCCESS);
 		}
 		assert_accesses(20000ul * halves());
-		assert_int_equal(fake_timebase_peek(), 0);
+		assert_int_equal(fake_timebase_peek(), start);
 		assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 0);
 	}
 }
@@ -195,17 +194,17 @@ TEST(stop_all_stops_every_engine_and_forgets_every_init)
 {
 	for_each_item(machine, machines) {
 		boot(machine);
-		for_each_cpu(cpu) {
+		for_each_fake_cpu(cpu) {
 			assert_init(CORE, PAGE, cpu->pir, SUCCESS);
 			assert_init(TRACE, 0, cpu->pir, SUCCESS);
 			assert_start(cpu->chip->id ? CORE : TRACE, cpu->pir, SUCCESS);
 		}
 		assert_stop(CORE, PIR, SUCCESS);
-		assert_int_equal(imc_stop_all(), SUCCESS);
-		for_each_chip(chip)
+		assert_int_equal(timc_stop_all(), SUCCESS);
+		for_each_fake_chip(chip)
 			for (unsigned int i = 0; i < fake_engine_count(); i++)
 				assert_false(fake_engine_is_running(chip->id, i));
-		for_each_cpu(cpu)
+		for_each_fake_cpu(cpu)
 			assert_start(CORE, cpu->pir, WRONG_STATE);
 
 		assert_init(CORE, OTHER_PAGE, PIR, SUCCESS);
@@ -214,8 +213,14 @@ TEST(stop_all_stops_every_engine_and_forgets_every_init)
 	}
 }
 
-TEST(an_unknown_processor_has_no_imc)
+TEST(stop_all_stops_an_engine_that_a_raw_scom_write_started)
 {
-	boot(machines);
-	assert_false(imc_init(0x004d0200));
+	for_each_item(machine, machines) {
+		boot(machine);
+		for (unsigned int i = 0; i < halves(); i++)
+			fake_xscom_poke(CHIP, fake_engine_registers(FIRST_HALF + i).htm_mode,
+					ENGINE_RUNNING);
+		assert_int_equal(timc_stop_all(), SUCCESS);
+		assert_int_equal(running_halves(), 0);
+	}
 }

@@ -211,7 +211,7 @@ TEST(ibms_catalogs_are_pruned_by_every_bit_and_link_mode)
 static void publish_with_every_link_mode(void)
 {
 	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
-	for_each_chip(chip) {
+	for_each_fake_chip(chip) {
 		uint64_t vector = ALL;
 
 		for (int link = 0; link < 8; link++)

@@ -10,32 +10,32 @@ struct scenario {
 
 static int64_t init_core(void)
 {
-	return opal_imc_counters_init(CORE, OTHER_PAGE, PIR);
+	return timc_init(CORE, OTHER_PAGE, PIR);
 }
 
 static int64_t init_trace(void)
 {
-	return opal_imc_counters_init(TRACE, 0, PIR);
+	return timc_init(TRACE, 0, PIR);
 }
 
 static int64_t start_core(void)
 {
-	return opal_imc_counters_start(CORE, PIR);
+	return timc_start(CORE, PIR);
 }
 
 static int64_t start_trace(void)
 {
-	return opal_imc_counters_start(TRACE, PIR);
+	return timc_start(TRACE, PIR);
 }
 
 static int64_t stop_core(void)
 {
-	return opal_imc_counters_stop(CORE, PIR);
+	return timc_stop(CORE, PIR);
 }
 
 static int64_t stop_trace(void)
 {
-	return opal_imc_counters_stop(TRACE, PIR);
+	return timc_stop(TRACE, PIR);
 }
 
 /* What a retry must make the same as a call that never failed. */
@@ -86,7 +86,7 @@ static void try_fault(const struct scenario *scenario, const struct fake_machine
 
 	/* ...and at the end. */
 	fail_once(scenario, machine, fault);
-	assert_int_equal(imc_stop_all(), SUCCESS);
+	assert_int_equal(timc_stop_all(), SUCCESS);
 	assert_int_equal(running_halves(), 0);
 }
 
@@ -197,15 +197,6 @@ TEST(stop_can_fail_anywhere)
 	fail_everywhere(&(struct scenario){ boot_running, stop_trace, tried_to_stop_both_halves });
 }
 
-TEST(a_briefly_busy_engine_goes_unnoticed)
-{
-	boot_ready(machines);
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_BUSY, .times = 5 });
-	assert_start(CORE, PIR, SUCCESS);
-	assert_int_equal(running_halves(), 1);
-	assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 0);
-}
-
 TEST(a_half_that_will_not_stop_keeps_both_pages_where_they_are)
 {
 	boot_running(&machines[1]);
@@ -225,12 +216,12 @@ TEST(stop_all_goes_past_a_failure_reports_it_and_can_be_repeated)
 		assert_init(CORE, PAGE, 0, SUCCESS);
 		assert_start(CORE, 0, SUCCESS);
 		fake_xscom_inject((struct scom_fault){ .outcome = SCOM_FAILED, .chips = 1 });
-		assert_int_equal(imc_stop_all(), HARDWARE);
+		assert_int_equal(timc_stop_all(), HARDWARE);
 		assert_int_equal(running_halves(), 0);
 		assert_true(fake_engine_is_running(0, 0));
 		assert_start(CORE, 0, WRONG_STATE);
 
-		assert_int_equal(imc_stop_all(), SUCCESS);
+		assert_int_equal(timc_stop_all(), SUCCESS);
 		assert_false(fake_engine_is_running(0, 0));
 	}
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The nest calls, and the control block through which they command. */
+#include "deadline.h"
+#include "fake-microcode.h"
+#include "fake-processor.h"
 #include "fake-ram.h"
 #include "imc-rig.h"
 
@@ -15,10 +18,10 @@ enum {
 static void boot_with_status(const struct fake_machine *machine, uint64_t status)
 {
 	boot(machine);
-	for_each_chip(chip)
+	for_each_fake_chip(chip)
 		fake_nest_set(chip->id, FAKE_NEST_STATUS, status);
-	assert_true(imc_init(machine->pvr));
-	for_each_chip(chip)
+	assert_true(host_start_imc());
+	for_each_fake_chip(chip)
 		fake_nest_set(chip->id, FAKE_NEST_COMMAND, NO_COMMAND);
 }
 
@@ -26,7 +29,7 @@ TEST(init_does_nothing_whatever_the_address)
 {
 	boot_with_status(machines, 1);
 	assert_init(NEST, 0, PIR, SUCCESS);
-	assert_init(NEST, FIRMWARE_BASE + 1, PIR, SUCCESS);
+	assert_init(NEST, FAKE_FIRMWARE_BASE + 1, PIR, SUCCESS);
 	assert_command(CHIP, NO_COMMAND);
 	assert_accesses(0);
 }
@@ -80,7 +83,7 @@ TEST(low_memory_is_never_taken_for_a_homer)
 	fake_ram_store(0x1bfc00, 1);
 	assert_start(NEST, 0, HARDWARE);
 	assert_stop(NEST, 0, SUCCESS);
-	assert_int_equal(imc_stop_all(), SUCCESS);
+	assert_int_equal(timc_stop_all(), SUCCESS);
 	assert_int_equal(fake_ram_pointers_taken(), 0);
 }
 
@@ -89,7 +92,7 @@ TEST(boot_pauses_every_live_chip_and_names_a_dead_one)
 	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER10, .chips = 7 });
 	fake_nest_set(0, FAKE_NEST_STATUS, 1);
 	fake_nest_set(2, FAKE_NEST_STATUS, 2);
-	assert_true(imc_init(FAKE_POWER10));
+	assert_true(host_start_imc());
 	assert_command(0, PAUSE);
 	assert_command(2, PAUSE);
 	assert_true(fake_log_contains("chip 1 "));
@@ -102,7 +105,70 @@ TEST(stop_all_pauses_every_chip)
 	boot_with_status(machines, 1);
 	assert_start(NEST, 0, SUCCESS);
 	assert_start(NEST, PIR, SUCCESS);
-	assert_int_equal(imc_stop_all(), SUCCESS);
+	assert_int_equal(timc_stop_all(), SUCCESS);
 	assert_command(0, PAUSE);
+	assert_command(CHIP, PAUSE);
+}
+
+static void boot_with_microcode_from(uint64_t start_at)
+{
+	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER9 });
+	fake_microcode_run(0, start_at);
+	assert_true(host_start_imc());
+}
+
+TEST(boot_sleeps_until_late_microcode_has_started_and_then_pauses_it)
+{
+	boot_with_microcode_from(MSECS(150));
+	assert_in_range(fake_timebase_peek(), MSECS(150), MSECS(155));
+	assert_in_range(fake_time_asleep(), MSECS(145), MSECS(155));
+	assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), 0);
+	delay(MSECS(1));
+	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
+}
+
+TEST(boot_waits_200_ms_in_all_for_microcode_that_never_starts)
+{
+	fake_machine_build(&(struct fake_machine){ .pvr = FAKE_POWER9, .chips = 0xff });
+	assert_true(host_start_imc());
+	assert_in_range(fake_timebase_peek(), MSECS(200), MSECS(205));
+	assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), 8);
+}
+
+TEST(boot_does_not_sleep_for_microcode_that_has_started)
+{
+	boot_with_microcode_from(0);
+	assert_int_equal(fake_time_asleep(), 0);
+}
+
+TEST(the_later_of_two_commands_takes_effect_however_soon_it_follows)
+{
+	for (uint64_t gap = 0; gap < USECS(1200); gap += USECS(10)) {
+		boot_with_microcode_from(0);
+		delay(gap);
+		assert_start(NEST, 0, SUCCESS);
+		delay(MSECS(1));
+		assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), RESUME);
+
+		assert_stop(NEST, 0, SUCCESS);
+		assert_start(NEST, 0, SUCCESS);
+		delay(gap);
+		assert_stop(NEST, 0, SUCCESS);
+		delay(MSECS(1));
+		assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
+	}
+}
+
+TEST(a_command_waits_5_ms_for_stalled_microcode_and_not_at_all_behind_its_like)
+{
+	uint64_t start;
+
+	boot_with_status(machines, 1);
+	start = fake_timebase_peek();
+	assert_start(NEST, PIR, SUCCESS);
+	assert_start(NEST, PIR, SUCCESS);
+	assert_in_range(fake_timebase_peek() - start, 0, USECS(100));
+	assert_stop(NEST, PIR, SUCCESS);
+	assert_in_range(fake_timebase_peek() - start, MSECS(5), MSECS(6));
 	assert_command(CHIP, PAUSE);
 }

@@ -53,7 +53,7 @@ TEST(the_report_lists_every_dropped_unit_with_its_cause)
 static uint64_t exported(size_t offset, size_t width)
 {
 	size_t size;
-	const char *bytes = imc_state(&size);
+	const char *bytes = host_imc_state(&size);
 
 	assert_true(offset + width <= size);
 	return load_be(bytes + offset, width);
@@ -77,10 +77,10 @@ TEST(the_state_export_has_a_versioned_header_and_a_record_for_each_core)
 
 		publish_on(machine->pvr, 1, 0);
 		cores = 2 * fake_engine_count() / halves();
-		range[0] = (uint64_t)imc_state(&size);
+		range[0] = (uint64_t)host_imc_state(&size);
 		range[1] = 24 + 88 * cores;
 		assert_words(0, "imc_state", 8, range, 2);
-		assert_memory_equal(imc_state(&size), "IMCS\0\0\0\1\0\0\0\x18\0\0\0\x58", 16);
+		assert_memory_equal(host_imc_state(&size), "IMCS\0\0\0\1\0\0\0\x18\0\0\0\x58", 16);
 		assert_int_equal(exported(16, 4), cores);
 		assert_int_equal(of_core(0, 4), CHIP);
 		assert_int_equal(of_core(4, 4), FIRST_HALF);

@@ -437,3 +437,38 @@ TEST(a_catalog_without_units_is_of_no_use)
 	assert_true(timc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &unit_why));
 	assert_refused(timc_catalog_is_usable(&catalog, &unit_why), "no units");
 }
+
+TEST(node_names_are_the_same_if_their_unit_addresses_are_the_same_number)
+{
+	static const struct {
+		const char *first, *second;
+		bool same;
+	} pairs[] = {
+		{ "e@8", "e@08", true },
+		{ "e@a8", "e@A8", true },
+		{ "e@8", "e@0x8", true },
+		{ "e@0", "e@", true },
+		{ "e@8", "e@10000000000000008", true },
+		{ "e@8", "e@80", false },
+		{ "e@8", "f@8", false },
+		{ "e@0", "e", false },
+		{ "e@8,1", "e@08,1", false },
+		{ "e@8", "e@8g", false },
+		{ "e@100000000", "e@1", false },
+	};
+
+	for_each_item(pair, pairs) {
+		int event;
+
+		build_sample();
+		event = fdt_first_subnode(blob, blob_node("/nx-events"));
+		assert_int_equal(fdt_set_name(blob, event, pair->first), 0);
+		assert_int_equal(fdt_set_name(blob, fdt_next_subnode(blob, event), pair->second),
+				 0);
+		publish_on(FAKE_POWER9, 1, UINT64_MAX);
+		if (pair->same)
+			assert_dropped("nx@3f8", "faulty", "duplicate node name");
+		else
+			assert_units(SAMPLE_UNITS);
+	}
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* The nest microcode of one chip, as the real one treats its command word. */
+#pragma once
+
+#include <stdint.h>
+
+/*
+ * From @start_at on the timebase, the microcode runs and looks for a command every 500 us. It acts
+ * on a command at once, and clears the word 100 us later, whatever the word holds by then.
+ */
+void fake_microcode_run(uint32_t chip, uint64_t start_at);
