@@ -64,7 +64,8 @@ $(BUILD)/ppc64le/%.o: %.c FORCE | need-cross
 
 include external/launcher/variables.mk external/setup/build.mk core/build.mk
 include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
-include $(sort $(shell find test -mindepth 2 -name build.mk)) test/build.mk
+include $(sort $(shell find test/support -name build.mk))
+include $(sort $(shell find test -mindepth 2 -name build.mk ! -path 'test/support/*')) test/build.mk
 -include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)
 
 .PHONY: all clean help FORCE

@@ -15,7 +15,7 @@
 #define STEP_LIMIT 64
 #define ARGUMENTS  3
 #define CORES	   4 /* on each of the two chips */
-#define HOMER	   (FAKE_RAM_SIZE - HOMER_SIZE)
+#define HOMER	   (FAKE_RAM_SIZE - FAKE_HOMER_SIZE)
 #define LINEAR_MAP 0xc000000000000000ul
 #define WATCHED	   32 /* bytes at each buffer; the UART moves fewer */
 #define RAW	   0x80 /* an argument's first byte, if eight of its own follow */

@@ -140,7 +140,7 @@ static void start(struct input *input)
 	config.window = 2 + take(input, 1) % (RUD_MAX_WINDOW - 1);
 	config.payload_size = 64 << take(input, 1) % 8;
 	config.max_connections = 2;
-	config.timeout = config.idle_limit = RUD_MS(100);
+	config.patience = config.idle_limit = RUD_MS(100);
 	config.fixed_first_psn = true;
 	config.first_psn = FIRST_PSN;
 	network_start(&config, QUEUE_DEPTH);

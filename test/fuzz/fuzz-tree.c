@@ -6,7 +6,9 @@
 #include "log.h"
 #include "memory-map.h"
 #include "os-tree.h"
+#include "processor.h"
 #include "published.h"
+#include "topology.h"
 #include "tree-mutator.h"
 
 #define AMPLE_ROOM    (256 * KIB)

@@ -34,11 +34,12 @@ static void add_chip(const struct fake_machine *machine, uint32_t id)
 	uint64_t ram = id * FAKE_RAM_STRIDE;
 
 	*chip = (struct fake_chip){ .id = id };
-	fake_ram_add(ram, FAKE_RAM_SIZE);
 	if (!(machine->chips_without_homer >> id & 1)) {
 		chip->homer = ram + FAKE_RAM_SIZE - FAKE_HOMER_SIZE;
+		fake_ram_add(chip->homer, FAKE_HOMER_SIZE);
 		fake_ram_reserve(chip->homer, FAKE_HOMER_SIZE);
 	}
+	fake_ram_add(ram, chip->homer ? chip->homer - ram : FAKE_RAM_SIZE);
 	if (!(machine->chips_without_cores >> id & 1))
 		add_threads(machine, chip);
 }

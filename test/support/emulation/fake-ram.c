@@ -15,27 +15,37 @@ static struct range {
 	uint64_t start;
 	uint64_t size;
 	char *bytes;
-} ranges[128], reserved[128];
+} ranges[256], reserved[128];
 static size_t range_count, reserved_count;
 static atomic_ulong pointers_taken;
 
 void fake_ram_reset(void)
 {
 	for (size_t i = 0; i < range_count; i++)
-		munmap(ranges[i].bytes, ranges[i].size + GUARD_SIZE);
+		if (ranges[i].bytes)
+			munmap(ranges[i].bytes, ranges[i].size + GUARD_SIZE);
 	range_count = reserved_count = 0;
 	pointers_taken = 0;
 }
 
 void fake_ram_add(uint64_t start, uint64_t size)
 {
-	char *bytes = mmap(NULL, size + GUARD_SIZE, PROT_NONE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (range_count == ARRAY_SIZE(ranges))
+		checkstop("more than %zu ranges of RAM", ARRAY_SIZE(ranges));
+	ranges[range_count++] = (struct range){ start, size, NULL };
+}
 
-	if (range_count == ARRAY_SIZE(ranges) || bytes == MAP_FAILED ||
-	    mprotect(bytes, size, PROT_READ | PROT_WRITE))
-		checkstop("the host has no room for RAM at 0x%lx", start);
-	ranges[range_count++] = (struct range){ start, size, bytes };
+/* A range is mapped on first use, since qemu-user takes long over a large mapping. */
+static char *bytes_of(struct range *range)
+{
+	if (range->bytes)
+		return range->bytes;
+	range->bytes = mmap(NULL, range->size + GUARD_SIZE, PROT_NONE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (range->bytes == MAP_FAILED ||
+	    mprotect(range->bytes, range->size, PROT_READ | PROT_WRITE))
+		checkstop("the host has no room for RAM at 0x%lx", range->start);
+	return range->bytes;
 }
 
 void fake_ram_reserve(uint64_t start, uint64_t size)
@@ -61,7 +71,7 @@ static void *locate(uint64_t address)
 {
 	for (size_t i = 0; i < range_count; i++)
 		if (address - ranges[i].start < ranges[i].size)
-			return ranges[i].bytes + (address - ranges[i].start);
+			return bytes_of(&ranges[i]) + (address - ranges[i].start);
 	checkstop("0x%lx is not RAM", address);
 }
 

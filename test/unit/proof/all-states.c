@@ -11,6 +11,7 @@
 #include "call-classes.h"
 #include "fake-machine.h"
 #include "interruptions.h"
+#include "lib/compiler.h"
 #include "small-machine.h"
 
 /* A state, and the last move of a shortest way to it. */
