@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Shared by the assembly files. */
+/* Macros that the assembly files share. */
 /* clang-format off */
 #pragma once
 
@@ -8,10 +8,10 @@
 
 #define MINIMAL_FRAME	32
 
-/* The stack protector, Debian's libraries' too, looks this far below r13. */
+/* Stack-protected code, including Debian's libraries, reads its canary this far below r13. */
 #define CANARY_BELOW_R13 0x7010
 
-/* Every address in the firmware is below 2 GiB. */
+/* Loads a 32-bit address. That is enough, since the whole firmware lies below 2 GiB. */
 	.macro load_address reg, address
 	lis	\reg, (\address)@ha
 	addi	\reg, \reg, (\address)@l
@@ -26,7 +26,7 @@
 	point_at_canary
 	.endm
 
-/* Leaves this thread's struct cpu in \reg. */
+/* Puts the address of this thread's struct cpu in \reg. */
 	.macro find_cpu reg
 	mfspr	\reg, SPR_PIR
 	clrlsldi \reg, \reg, 64 - PIR_BITS, CPU_SIZE_SHIFT
@@ -34,7 +34,7 @@
 	addi	\reg, \reg, cpus@l
 	.endm
 
-/* We are entered big-endian, and the assembler cannot switch byte order. */
+/* Emits a big-endian instruction. We are entered big-endian, but assembled little-endian. */
 	.macro be_word word
 	.byte	((\word) >> 24) & 0xff, ((\word) >> 16) & 0xff
 	.byte	((\word) >> 8) & 0xff, (\word) & 0xff
@@ -49,8 +49,8 @@
 	.endm
 
 /*
- * Big-endian code that carries on little-endian at the next instruction, in
- * the copy of the image at \base. Uses r12.
+ * Big-endian code that switches to little-endian. Execution continues after the macro, in the copy
+ * of the image at \base. It overwrites r12.
  */
 	.macro to_little_endian base
 	be_word	0x7d8000a6				/* mfmsr r12 */

@@ -16,7 +16,7 @@
 
 #define BOOT_TREE_MAX_SIZE (4 * MIB)
 
-/* Linux's largest page: it cannot use what shares one with us. */
+/* Linux's largest page size. Linux cannot use memory that shares a page with the firmware. */
 #define OS_PAGE_SIZE (64 * KIB)
 
 static void learn_machine(const void *tree, uint32_t pvr)
@@ -55,7 +55,10 @@ static size_t imc_size(uint32_t pvr)
 	return size;
 }
 
-/* Keeps all up to @end, and returns its size. It is one range, since kexec spares only one. */
+/*
+ * Reserves the firmware's memory up to @end, and returns its size. It must be a single range,
+ * because kexec preserves only one.
+ */
 static uint64_t keep_firmware_memory(uint64_t end)
 {
 	uint64_t size = ALIGN_UP(end, OS_PAGE_SIZE) - FIRMWARE_BASE;

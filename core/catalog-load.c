@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Takes an IMC catalog through the layers of the flash: partition table, container and xz. */
+/* Reads an IMC catalog through the layers of the flash: partition table, container and xz. */
 #include "catalog-load.h"
 
 #include "lib/ffs.h"

@@ -9,7 +9,7 @@
 /* This bounds the time that one call spends with interrupts off. */
 #define WRITE_TIMEOUT MSECS(5)
 
-/* What a read or write moves, and where it reports how much that was. */
+/* The buffer of a read or write, and the place for the number of bytes that were moved. */
 struct transfer {
 	char *bytes;
 	uint64_t size;
@@ -65,14 +65,14 @@ static int64_t opal_console_write_buffer_space(uint64_t terminal, uint64_t addre
 }
 OPAL_CALL(OPAL_CONSOLE_WRITE_BUFFER_SPACE, opal_console_write_buffer_space);
 
-/* We hold nothing back, but Linux warns unless the call exists. */
+/* There is nothing to flush, but Linux warns if the call does not exist. */
 static int64_t opal_console_flush(uint64_t terminal)
 {
 	return terminal ? OPAL_PARAMETER : OPAL_SUCCESS;
 }
 OPAL_CALL(OPAL_CONSOLE_FLUSH, opal_console_flush);
 
-/* Console input is our only event. The OS may pass 0 for "don't tell me". */
+/* Console input is our only event. The OS passes address 0 if it does not want the events. */
 static int64_t opal_poll_events(uint64_t address)
 {
 	void *events = os_buffer(address, sizeof(be64));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * A thread is either parked here, asleep, or running the OS. Starting one
- * means claiming it, leaving it an address, and ringing its doorbell.
+ * Each hardware thread is either parked, which means asleep in the firmware, or running the OS. To
+ * start one, we claim it, leave it an address, and wake it with a doorbell interrupt.
  */
 #include "cpu.h"
 
@@ -12,14 +12,14 @@
 #include "memory-map.h"
 #include "opal.h"
 
-/* Generous: 2048 virtual CPUs may be taking turns on two real ones. */
+/* This is long because 2048 virtual CPUs may be taking turns on two real ones. */
 #define GATHER_DEADLINE SECS(120)
 #define GATHER_NAP	MSECS(1)
 
 #define STACKS_SIZE	 (CALL_NESTING * CALL_STACK_SIZE)
 #define INSTRUCTION_SIZE 4
 
-/* The byte order that the OS asked for. Each thread takes it as it starts. */
+/* The byte order that the OS wants for interrupts. Each thread applies it when it starts. */
 static atomic_bool little_endian_interrupts;
 
 static struct cpu *this_cpu(void)
@@ -46,7 +46,7 @@ static bool has_arrived_after_nap(const struct cpu *cpu)
 
 void cpu_gather_threads(void)
 {
-	/* The waiting threads watch the flag in the loaded image, not ours. */
+	/* The waiting threads watch the flag in the image as it was loaded, not in our copy. */
 	atomic_uint *released = real_pointer(threads_released - image_start);
 	uint64_t timeout = GATHER_DEADLINE;
 
@@ -86,7 +86,7 @@ static noreturn void sleep_until_started(struct cpu *cpu)
 
 	processor_prepare_for_os();
 	processor_set_interrupt_order(little_endian_interrupts);
-	/* The calls that brought us here will never return. */
+	/* Free all the stacks, since the calls that brought us here will never return. */
 	cpu->stack = cpu->stack_floor + STACKS_SIZE;
 	enter_os(cpu->start_argument, cpu->start_address);
 }
@@ -106,8 +106,8 @@ static bool start(struct cpu *cpu, uint64_t address, uint64_t argument)
 	cpu->start_address = address;
 	cpu->start_argument = argument;
 	/*
-	 * In the other order, a thread that is awake could leave for the OS before the doorbell
-	 * rings, and the OS would get the interrupt.
+	 * Ring before changing the state. Otherwise a thread that is awake could enter the OS
+	 * before the doorbell rings, and the OS would get the interrupt.
 	 */
 	doorbell_ring(cpu->pir);
 	cpu->state = CPU_IN_OS;
@@ -155,8 +155,8 @@ static int64_t opal_return_cpu(void)
 OPAL_CALL(OPAL_RETURN_CPU, opal_return_cpu);
 
 /*
- * A kernel's first call, and its last before kexec. Other threads may still be
- * in the OS: after a crash, some never come back, and kdump must work anyway.
+ * Linux calls this first at boot, and last before kexec. Other threads may still be in the OS:
+ * after a crash some never come back, and kdump must work anyway.
  */
 static int64_t opal_reinit_cpus(uint64_t flags)
 {

@@ -10,7 +10,7 @@
 #include "platform.h"
 #include "processor.h"
 
-/* Set at reset, before any C runs. */
+/* The entry code sets this at reset, before any C runs. */
 USED_BY_ASSEMBLY uint64_t stack_canary;
 
 static noreturn void halt(void)
@@ -27,7 +27,7 @@ void fatal(const char *format, ...)
 	struct reason why;
 	va_list args;
 
-	/* Once only: what follows can fail a stack check and lead back here. */
+	/* Report only once: the code below can fail a stack check and lead back here. */
 	if (atomic_exchange(&dying, true))
 		halt();
 
@@ -41,7 +41,7 @@ void fatal(const char *format, ...)
 	halt();
 }
 
-/* Hypervisor exceptions, such as an illegal instruction, save to HSRR0. */
+/* Hypervisor exceptions, such as an illegal instruction, save their address in HSRR0, not SRR0. */
 USED_BY_ASSEMBLY void boot_exception(uint64_t vector, uint64_t srr0, uint64_t hsrr0)
 {
 	fatal("exception 0x%lx on PIR 0x%x with no OS to handle it (SRR0 0x%lx, HSRR0 0x%lx)",

@@ -8,7 +8,7 @@
 #include "lib/bits.h"
 #include "processor.h"
 
-/* No POWER processor addresses more, and below it sums cannot wrap. */
+/* No POWER processor has higher addresses, and sums of lower ones cannot overflow. */
 #define ADDRESS_LIMIT (1ul << 56)
 
 #define LINEAR_MAP_BASE 0xc000000000000000ul
@@ -28,8 +28,8 @@ static struct reservation reservations[LOADER_RESERVATION_LIMIT + RESERVATION_LI
 static unsigned int reservation_count, loader_count;
 
 /*
- * The OS's RAM: sorted, with neighbours merged. Unused entries start at the
- * top of the address space, so that a search can take a fixed number of steps.
+ * The OS's RAM, as sorted ranges with neighbours merged. Unused entries start at the top of the
+ * address space, so that a search can take a fixed number of steps.
  */
 #define USABLE_LIMIT 64
 static struct range usable[USABLE_LIMIT];
@@ -41,7 +41,7 @@ _Static_assert(RAM_RANGE_LIMIT <= RAM_PIECE_LIMIT &&
 
 static const struct range unused = { UINT64_MAX, UINT64_MAX };
 
-/* The last usable range that starts at or below @address, else the first. */
+/* Returns the last usable range that starts at or below @address, or else the first range. */
 static struct range *usable_near(uint64_t address)
 {
 	struct range *range = usable;
@@ -110,7 +110,7 @@ bool memory_is_os_ram(uint64_t start, uint64_t size)
 	return range->start <= start && start < range->end && size <= range->end - start;
 }
 
-/* Takes whatever part of a range is usable out of the OS's RAM. */
+/* Removes a range from the OS's RAM. Parts of it that are not in that RAM are ignored. */
 static void remove_usable(uint64_t start, uint64_t end)
 {
 	for (unsigned int i = 0; i < usable_count; i++) {
@@ -155,10 +155,10 @@ bool memory_check_unreserved(const char *use, uint64_t start, uint64_t size, str
 		const struct reservation *kept = &reservations[i];
 
 		if (start < kept->start + kept->size && kept->start < start + size)
-			return refuse(
-				why,
-				"the reservation at 0x%lx, 0x%lx long, overlaps %s at 0x%lx to 0x%lx",
-				kept->start, kept->size, use, start, start + size - 1);
+			return refuse(why,
+				      "the reservation at 0x%lx, 0x%lx long, "
+				      "overlaps %s at 0x%lx to 0x%lx",
+				      kept->start, kept->size, use, start, start + size - 1);
 	}
 	return true;
 }
@@ -174,7 +174,7 @@ bool memory_reserve(const char *name, uint64_t start, uint64_t size)
 	return true;
 }
 
-/* The highest free, aligned block of @size inside @within, or 0. */
+/* Returns the highest free, aligned block of @size inside @within, or 0 if there is none. */
 static uint64_t highest_block(struct range within, uint64_t size)
 {
 	for (unsigned int i = usable_count; i--;) {
@@ -190,7 +190,7 @@ static uint64_t highest_block(struct range within, uint64_t size)
 
 uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id)
 {
-	/* What lies below is in use until the OS has started. */
+	/* The memory below SCRATCH_END is in use until the OS has started. */
 	const struct range anywhere = { SCRATCH_END, ADDRESS_LIMIT };
 	uint64_t block = 0;
 

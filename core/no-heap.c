@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* liblzma links against these, but uses the allocator that xz.c gives it. */
+/* liblzma refers to these functions, but uses the allocator that core/lib/xz.c gives it. */
 #include <stdint.h>
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 
 #include "lib/compiler.h"
 
-/* The linker gathers every OPAL_CALL() between these. */
+/* The linker gathers every OPAL_CALL() between these two symbols. */
 extern const struct opal_call __start_opal_calls[], __stop_opal_calls[];
 
 USED_BY_ASSEMBLY opal_handler opal_handlers[OPAL_TOKEN_LIMIT];
@@ -24,7 +24,7 @@ void opal_init(void)
 		opal_handlers[call->token] = call->handler;
 }
 
-/* 1 or 0, never an error: Linux takes anything but 0 for "present". */
+/* Returns 1 or 0. It never returns an error, because Linux would take that for "present". */
 static int64_t opal_check_token(uint64_t token)
 {
 	return token < OPAL_TOKEN_LIMIT && opal_handlers[token] != (opal_handler)unknown_token;

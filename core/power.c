@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Power-off and reboot. No engine may go on writing into the next OS's RAM. */
+/* Power-off and reboot. Both stop the IMC engines, which would write into the next OS's RAM. */
 #include "imc.h"
 #include "opal.h"
 #include "platform.h"
@@ -20,7 +20,7 @@ static int64_t opal_cec_reboot(void)
 }
 OPAL_CALL(OPAL_CEC_REBOOT, opal_cec_reboot);
 
-/* Every reboot of ours is a full one. Linux falls back from other kinds. */
+/* We only do full reboots. If we refuse another type, Linux falls back to a normal reboot. */
 static int64_t opal_cec_reboot2(uint64_t type)
 {
 	if (type != OPAL_REBOOT_NORMAL && type != OPAL_REBOOT_FULL_IPL)
@@ -29,7 +29,7 @@ static int64_t opal_cec_reboot2(uint64_t type)
 }
 OPAL_CALL(OPAL_CEC_REBOOT2, opal_cec_reboot2);
 
-/* Waits for work in flight. Each of our calls finishes before it returns. */
+/* The OS calls this to wait for unfinished work. We have none, since every call is synchronous. */
 static int64_t opal_sync_host_reboot(void)
 {
 	return OPAL_SUCCESS;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The machine's chips, threads and RAM, as the boot tree lists them. */
+/* The machine's chips, threads and RAM, as the loader's device tree lists them. */
 #include "entry.h"
 #include "lib/byte-order.h"
 #include "lib/tree.h"
 #include "log.h"
 #include "memory-map.h"
 
-/* An entry without a generation, or without a chip, is absent. */
+/* A chip with no generation is absent, and so is a thread with no chip. */
 static struct chip chips[CHIP_LIMIT];
 USED_BY_ASSEMBLY struct cpu cpus[PIR_LIMIT];
 
@@ -44,7 +44,7 @@ static bool read_chip(const void *tree, int node, uint32_t pvr, struct reason *w
 	return true;
 }
 
-/* Adds the core's threads to @total. */
+/* Reads one core's node, and adds the number of its threads to @total. */
 static bool read_core(const void *tree, int node, unsigned int *total, struct reason *why)
 {
 	int size;
@@ -140,7 +140,7 @@ bool memory_read(const void *tree, struct reason *why)
 	return true;
 }
 
-/* Reads a property that lists addresses and sizes. It may be absent. */
+/* Reads a property that lists addresses and sizes. A missing property is not an error. */
 static bool read_reserved_ranges(const void *tree, int node, const char *name,
 				 struct tree_cells cells, struct reason *why)
 {
@@ -167,7 +167,7 @@ static bool is_enabled(const void *tree, int node)
 	       tree_list_contains(status, size, "ok");
 }
 
-/* A child without a reg reserves nothing yet: the OS is to find it room. */
+/* A child without a reg reserves nothing yet: it asks the OS to choose the address. */
 static bool read_reserved_memory(const void *tree, int parent, struct reason *why)
 {
 	struct tree_cells cells = tree_get_cell_counts(tree, parent);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * The flash, which belongs to the BMC. On request it maps a window of it into
- * LPC firmware space. We ask for read windows only, and only during boot.
+ * The flash belongs to the BMC (the board's management controller). On request, the BMC maps a
+ * window of it onto the LPC bus; HIOMAP is the protocol for that. We ask only for read windows, and
+ * only during boot.
  */
 #include "ipmi.h"
 #include "lib/byte-order.h"
@@ -37,7 +38,7 @@ static struct {
 	uint64_t size;
 } window;
 
-/* Sends @size bytes of @arguments, and needs @wanted bytes in the reply. */
+/* Sends a command with @size bytes of @arguments. The reply must hold @wanted bytes. */
 static bool ask(enum command command, uint64_t arguments, size_t size, size_t wanted,
 		uint64_t *reply, struct reason *why)
 {
@@ -59,7 +60,7 @@ static uint64_t field_in_bytes(uint64_t reply, unsigned int index)
 	return (uint64_t)(uint16_t)(reply >> 8 * FIELD_SIZE * index) << block_shift;
 }
 
-/* How much of the flash, from @offset on, the window shows. */
+/* Returns how many bytes of the flash, from @offset on, are in the current window. */
 static uint64_t visible_from(uint64_t offset)
 {
 	uint64_t into = offset - window.flash_offset;
@@ -120,7 +121,7 @@ bool hiomap_open(struct flash *flash, struct reason *why)
 	return true;
 }
 
-/* A courtesy to the BMC: we have what we came for, whatever it answers. */
+/* Closing is only a courtesy to the BMC, so its answer does not matter. */
 void hiomap_close(void)
 {
 	struct reason ignored;

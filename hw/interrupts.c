@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * An interrupt controller with no sources. Linux needs one to boot, but sends
- * its IPIs as doorbells, takes its ticks from the decrementer and polls the
- * console, so nothing is ever pending here.
+ * An interrupt controller with no sources. Linux needs one to boot, but nothing is ever pending
+ * here: Linux interrupts other threads with doorbells, takes its ticks from the decrementer (each
+ * thread's timer), and polls the console.
  */
 #include "lib/byte-order.h"
 #include "memory-map.h"
@@ -22,7 +22,7 @@ static int64_t opal_int_get_xirr(uint64_t address)
 }
 OPAL_CALL(OPAL_INT_GET_XIRR, opal_int_get_xirr);
 
-/* With no source, a priority masks nothing and there is nothing to end. */
+/* With no sources, there is nothing for a priority to mask, and no interrupt to end. */
 static int64_t no_source_to_affect(void)
 {
 	return OPAL_SUCCESS;
@@ -30,7 +30,7 @@ static int64_t no_source_to_affect(void)
 OPAL_CALL(OPAL_INT_SET_CPPR, no_source_to_affect);
 OPAL_CALL(OPAL_INT_EOI, no_source_to_affect);
 
-/* Linux uses it only to clear an IPI, at kexec. */
+/* Linux calls this only at kexec, to clear an inter-processor interrupt. */
 static int64_t opal_int_set_mfrr(uint64_t pir)
 {
 	return cpu_find(pir) ? OPAL_SUCCESS : OPAL_PARAMETER;

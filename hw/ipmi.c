@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* IPMI over the block-transfer interface on the LPC bus, one request at a time. */
+/*
+ * Sends IPMI requests to the BMC (the board's management controller), one at a time, through the
+ * block-transfer interface on the LPC bus.
+ */
 #include "ipmi.h"
 
 #include "deadline.h"
@@ -15,15 +18,21 @@ enum {
 #define REWIND_READ   0x02
 #define REQUEST_READY 0x04
 #define REPLY_READY   0x08
-#define HOST_BUSY     0x40 /* writing it toggles it */
+#define HOST_BUSY     0x40 /* writing this bit toggles it */
 #define BMC_BUSY      0x80
 
 #define DEADLINE SECS(1)
 
-/* After boot, every request is a reboot or a power-off, which must go through. */
+/*
+ * After boot, every request is a reboot or a power-off, which must go through, so the lock is taken
+ * over from a stopped holder. If the holder was only slow, one request may be garbled.
+ */
 #define LOCK_TIMEOUT (3 * DEADLINE)
 
-/* After the length: netfn, sequence and command; in a reply, a code too. */
+/*
+ * The length is followed by netfn (the command's group), sequence and command. A reply also has a
+ * completion code.
+ */
 #define REQUEST_HEADER 3
 #define REPLY_HEADER   4
 
@@ -52,7 +61,7 @@ static bool send(const struct header *header, const struct ipmi_data *data, stru
 	if (lpc_in(base + CONTROL) & HOST_BUSY)
 		lpc_out(base + CONTROL, HOST_BUSY);
 
-	/* Also drops a reply that came after its deadline. */
+	/* This also discards any reply that came after its deadline. */
 	lpc_out(base + CONTROL, REWIND_WRITE | REPLY_READY);
 	lpc_out(base + BUFFER, REQUEST_HEADER + data->size);
 	lpc_out(base + BUFFER, header->netfn << 2);

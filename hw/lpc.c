@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The LPC bus, whose address spaces POWER9 and later chips map into memory. */
+/* The LPC (Low Pin Count) bus. POWER9 and later chips map its address spaces into memory. */
 #include "lpc.h"
 
 #include "lib/byte-order.h"
@@ -25,7 +25,7 @@ void lpc_out(uint16_t port, uint8_t value)
 	mmio_write8(lpc_base + IO_SPACE + port, value);
 }
 
-/* The bus takes single bytes and aligned words. */
+/* The bus allows only single bytes and aligned words. */
 void lpc_read_firmware(uint64_t address, uint8_t *to, size_t size)
 {
 	uint64_t from = lpc_base + FIRMWARE_SPACE + address;

@@ -34,8 +34,9 @@ void platform_init_devices(void)
 }
 
 /*
- * QEMU's own HOMER lies outside RAM, where Linux cannot read it. So we play the
- * earlier boot stage: set one aside, and tell the chip's OCC where it is.
+ * HOMER is the memory in which a chip's on-chip controller (OCC) posts nest counts. QEMU's own
+ * HOMER lies outside RAM, where Linux cannot read it. So we do what an earlier boot stage does on a
+ * real machine: reserve one in RAM, and tell the OCC where it is.
  */
 static uint64_t provide_homer(const struct chip *chip)
 {
@@ -47,7 +48,7 @@ static uint64_t provide_homer(const struct chip *chip)
 		return 0;
 	}
 
-	/* RAM outlasts a reboot, and an old status must not pass for a live one. */
+	/* RAM survives a reboot, so clear the old status, or the microcode would seem live. */
 	memset(real_pointer(homer + IMC_NEST_CONTROL_BLOCK), 0,
 	       IMC_NEST_AREA + IMC_NEST_AREA_SIZE - IMC_NEST_CONTROL_BLOCK);
 	result = xscom_write(chip, chip->generation->homer_bar, homer);
@@ -84,7 +85,7 @@ int64_t platform_reboot(void)
 	return control_chassis(CHASSIS_HARD_RESET, "reboot");
 }
 
-/* QEMU has no nest MMU. Linux warns about any other way of saying so. */
+/* QEMU has no MMU for the nest. Linux warns unless we say so with exactly this result. */
 static int64_t opal_nmmu_set_ptcr(void)
 {
 	return OPAL_UNSUPPORTED;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * An MC146818 clock on the LPC bus. It and OPAL both use BCD: a date is
+ * An MC146818 clock on the LPC bus. It and OPAL both use binary-coded decimal (BCD): a date is
  * 0xCCYYMMDD, and a time is 0xHHMMSS in the top three of eight bytes.
  */
 #include "rtc.h"
@@ -19,7 +19,7 @@
 #define CONTROL_BCD_24_HOURS 0x02
 #define CONTROL_HOLD	     0x80
 
-/* An update takes 2 ms. */
+/* The clock cannot be read while it updates itself, which takes 2 ms. */
 #define DEADLINE MSECS(20)
 
 /* The lock is never taken over: two calls at once would write to each other's registers. */
@@ -71,7 +71,7 @@ void rtc_init(uint16_t port)
 	write_register(CONTROL, CONTROL_BCD_24_HOURS);
 }
 
-/* False if the clock ticked meanwhile: we may have been descheduled. */
+/* Returns false if the clock ticked during the read, as it may if this virtual CPU was paused. */
 static bool read_moment(uint64_t *moment)
 {
 	if (read_register(STATUS) & STATUS_UPDATING)
@@ -105,7 +105,7 @@ static int64_t opal_rtc_read(uint64_t date_address, uint64_t time_address)
 }
 OPAL_CALL(OPAL_RTC_READ, opal_rtc_read);
 
-/* -1 unless the field is BCD. */
+/* Returns the value of a field, or -1 if its last digit is not decimal. */
 static int value_of(uint64_t moment, enum field field)
 {
 	uint8_t bcd = moment >> 8 * field;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* A 16550 on the LPC bus, polled. Without one, output is thrown away. */
+/* A 16550 serial port on the LPC bus, which we poll. If there is none, output is discarded. */
 #include "uart.h"
 
 #include "deadline.h"
@@ -25,7 +25,7 @@ enum {
 #define DIVISOR_115200 1
 #define PROBE_PATTERN  0x5a
 
-/* If a holder was only slow, its text and that of the next call may be mixed. */
+/* The lock is taken over from a stopped holder. If it was only slow, their text may be mixed. */
 #define LOCK_TIMEOUT SECS(1)
 
 static uint16_t base;
@@ -40,7 +40,7 @@ void uart_init(uint16_t port)
 	if (!present)
 		return;
 
-	/* The divisor hides behind the first two registers. */
+	/* While this bit is set, the first two registers hold the baud-rate divisor. */
 	lpc_out(base + LINE_CONTROL, LINE_SHOW_DIVISOR);
 	lpc_out(base + DATA, DIVISOR_115200);
 	lpc_out(base + INTERRUPT_ENABLE, 0);

@@ -6,10 +6,10 @@
 
 #define CATALOG_BLOB_LIMIT (2 * MIB)
 
-/* It is large, and needs no clearing. */
+/* Working memory for catalog_load(), and its result. It is large, and needs no clearing. */
 struct catalog_load {
 	size_t size;
-	uint32_t key; /* under which the catalog was found */
+	uint32_t key; /* the key under which the catalog was found */
 	unsigned int corrected_bits;
 	_Alignas(16) uint8_t blob[CATALOG_BLOB_LIMIT];
 	_Alignas(16) uint8_t xz_memory[XZ_MEMORY_SIZE];

@@ -11,9 +11,9 @@
 #define SECS(n)	 ((n)*TIMEBASE_HZ)
 
 /*
- * Polls @condition for @ticks, and tells whether it came true. The clock is
- * read before each poll: a virtual CPU may be descheduled for longer than the
- * whole wait, and the device still deserves a last look.
+ * Polls @condition for up to @ticks, and tells whether it came true. The clock is read before each
+ * poll, so there is always one poll after the deadline. That matters because a virtual CPU may be
+ * paused for longer than the whole wait.
  */
 #define wait_until(condition, ticks)                                     \
 	({                                                               \

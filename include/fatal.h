@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Giving up. */
+/* Stopping the machine after an error from which the firmware cannot recover. */
 #pragma once
 
 #include <stdnoreturn.h>

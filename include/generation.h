@@ -13,9 +13,9 @@
 struct generation {
 	const char *name;
 	uint16_t family;
-	uint32_t homer_bar; /* the SCOM that tells the OCC where HOMER is */
+	uint32_t homer_bar; /* the register that tells the on-chip controller where HOMER is */
 	bool has_core_scom_erratum; /* see hw/xscom.c */
 };
 
-/* NULL for a processor that we do not know. */
+/* Looks up a processor version (PVR). Returns NULL for a processor that we do not know. */
 const struct generation *generation_find(uint32_t pvr);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * The part of a chip's HOMER in which the nest microcode posts its counts and takes commands. The
- * firmware and the tools that read the area share this layout.
+ * HOMER is the memory of a chip's on-chip controllers. This is the part of it in which the nest
+ * microcode posts its counts and takes commands. The firmware and the tools share this layout.
  */
 #pragma once
 

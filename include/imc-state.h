@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * The live state of the IMC engines, which the OS can read as
- * /sys/firmware/opal/exports/imc_state. Fields may be added at the end of
- * either structure without a new version, so readers go by the sizes given.
+ * The live state of the IMC engines, which the OS can read as /sys/firmware/opal/exports/imc_state.
+ * Fields may be added at the end of either structure without a new version, so readers must use the
+ * sizes in the header.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ enum imc_mode {
 	IMC_MODE_STOPPED,
 	IMC_MODE_CORE, /* last started for core or thread events */
 	IMC_MODE_TRACE,
-	IMC_MODE_UNKNOWN, /* a stop failed, so it may be running */
+	IMC_MODE_UNKNOWN, /* it may be running: a stop failed, or overlapped another call */
 };
 
 enum imc_call {
@@ -34,18 +34,18 @@ enum imc_call {
 	IMC_CALLS
 };
 
-/* A core as the OS sees it, so one for a fused pair. In PIR order. */
+/* One record for each core that the OS sees, so a fused pair has one. They are in PIR order. */
 struct imc_core_state {
 	be32 chip;
 	be32 core; /* the number of its first half */
-	be32 pir; /* of its first thread */
+	be32 pir; /* the number of its first thread */
 	uint8_t halves;
 	uint8_t mode;
 	uint8_t trace_ready;
 	uint8_t reserved;
 	be64 page; /* 0 until a core INIT has succeeded */
 
-	/* Core and trace calls that named this core, and how many went wrong. */
+	/* How many core and trace calls named this core, and how many of them failed. */
 	be64 calls[IMC_CALLS];
 	be64 refusals;
 	be64 hardware_errors;

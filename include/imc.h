@@ -5,15 +5,15 @@
 #include "lib/partition.h"
 #include "lib/tree.h"
 
-#define IMC_PHANDLES	    1024 /* at most so many are used by imc_publish_counters() */
+#define IMC_PHANDLES	    1024 /* imc_publish_counters() uses at most this many */
 #define IMC_NODE_COMPATIBLE "ibm,imc-counters" /* Linux makes a PMU of any node with this */
 
 struct timc_catalog;
 
-/* The memory that imc_start() needs for the machine's chips and threads; 0 if it has no IMC. */
+/* Returns the bytes of state that imc_start() needs for this machine, or 0 if it has no IMC. */
 size_t imc_state_size(void);
 
-/* Call this once each chip has its HOMER. It pauses the nest microcode. */
+/* Sets IMC up and pauses the nest microcode. Call it once each chip has its HOMER. */
 void imc_start(void *state);
 
 /*
@@ -28,5 +28,5 @@ void imc_publish_counters(struct timc_catalog *catalog, struct tree_writer *out,
 void imc_publish_report(const struct timc_catalog *catalog, struct tree_writer *out);
 void imc_publish_exports(struct tree_writer *out);
 
-/* Stops every engine, as the OS is going away. Returns OPAL_HARDWARE if one may still be running. */
+/* Stops every engine when the OS goes away. Returns OPAL_HARDWARE if one may still run. */
 int64_t imc_stop_all(void);

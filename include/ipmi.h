@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Requests to the BMC. */
+/* Requests to the BMC, the board's management controller. */
 #pragma once
 
 #include <stddef.h>
@@ -16,6 +16,6 @@ struct ipmi_data {
 
 void ipmi_init(uint16_t port);
 
-/* Sends @data, and replaces it with the reply's. */
+/* Sends a request with @data, and replaces @data with the data of the reply. */
 MUST_CHECK bool ipmi_request(uint8_t netfn, uint8_t command, struct ipmi_data *data,
 			     struct reason *why);

@@ -2,26 +2,26 @@
 /* Where things lie in memory. Assembly and the linker script read this too. */
 #pragma once
 
-/* The loader's choices. */
+/* The loader chooses these. */
 #define PAYLOAD_BASE	 0x20000000
 #define PAYLOAD_MAX_SIZE 0x08000000
 
 /*
- * QEMU 11.1 overwrites these bytes of the loaded image at every reset, because
- * skiboot keeps its descriptor for crash dumps there. We link nothing there.
+ * QEMU 11.1 overwrites these bytes of the loaded image at every reset, because skiboot keeps its
+ * descriptor for crash dumps there. We link nothing there.
  */
 #define IMAGE_HOLE_OFFSET 0x10300
 #define IMAGE_HOLE_SIZE	  48
 
 /*
- * Linux copies itself over the loaded image, so we move above the largest
- * initrd. Only the start of this range is kept: the image, its data and a
- * stack for each thread that exists.
+ * Linux copies itself over the loaded image, so the firmware moves here, above the largest initrd.
+ * Only the start of this range is reserved: the image, its data, the stacks of the threads that
+ * exist, and IMC's state.
  */
 #define FIRMWARE_BASE	  0x30000000
 #define FIRMWARE_MAX_SIZE 0x02000000
 
-/* Borrowed during boot, and the OS's afterwards. */
+/* The firmware uses these ranges during boot. Afterwards they belong to the OS. */
 #define OS_TREE_BASE	 0x32000000
 #define OS_TREE_MAX_SIZE 0x01000000
 #define SCRATCH_BASE	 0x33000000
@@ -31,11 +31,13 @@
 
 #define BOOT_STACK_SIZE 0xc000
 
-/* A call can be interrupted by a machine check, and that by a system reset. */
+/*
+ * Calls nest three deep: a machine check can interrupt one, and a system reset can interrupt that.
+ */
 #define CALL_STACK_SIZE 0x1000
 #define CALL_NESTING	3
 
-/* struct cpu and its table, for the entry code. */
+/* The layout of struct cpu and of its table, for the entry code. */
 #define PIR_BITS	12
 #define PIR_LIMIT	(1 << PIR_BITS)
 #define CPU_SIZE_SHIFT	6

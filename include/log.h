@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The firmware log. One call is one line; control characters become '?'. */
+/* The firmware's log. Each call logs one line, in which control characters become '?'. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,8 +20,8 @@ PRINTF_LIKE(2) void log_line(enum log_level level, const char *format, ...);
 #define log_warning(...) log_line(LOG_LEVEL_WARNING, __VA_ARGS__)
 #define log_info(...)	 log_line(LOG_LEVEL_INFO, __VA_ARGS__)
 
-/* The console shows the log only while no OS owns it. */
+/* Turns the console's copy of the log on or off. It is off while an OS owns the console. */
 void log_to_console(bool enabled);
 
-/* The address of the descriptor through which Linux reads the log. */
+/* Returns the address of the descriptor through which Linux reads the log. */
 uint64_t log_descriptor(void);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The LPC bus, which connects the console, the clock, the BMC and the flash. */
+/* The LPC (Low Pin Count) bus, which connects the console, the clock, the BMC and the flash. */
 #pragma once
 
 #include <stddef.h>

@@ -8,9 +8,9 @@
 #include "lib/reason.h"
 
 #define RAM_RANGE_LIMIT	  32
-#define RESERVATION_LIMIT 24 /* our own */
+#define RESERVATION_LIMIT 24 /* how many the firmware itself can make */
 
-/* The loader's reservations, and the pieces into which they may cut the RAM. */
+/* Limits on the loader's reservations, and on the pieces into which they cut the RAM. */
 #define LOADER_RESERVATION_LIMIT 128
 #define RAM_PIECE_LIMIT		 40
 
@@ -27,9 +27,9 @@ void memory_reset(void);
 MUST_CHECK bool memory_add_ram(uint64_t start, uint64_t size, uint32_t chip_id, struct reason *why);
 
 /*
- * Keeps a range that the loader reserved from the OS, and from ourselves. It
- * may overlap others or lie outside RAM. Add all RAM first, and make our own
- * reservations afterwards.
+ * Records a range that the loader reserved, so that neither the OS nor the firmware uses it. It may
+ * overlap others or lie outside RAM. Add all RAM before this, and make the firmware's own
+ * reservations after it.
  */
 MUST_CHECK bool memory_add_loader_reservation(uint64_t start, uint64_t size, struct reason *why);
 
@@ -37,28 +37,28 @@ MUST_CHECK bool memory_add_loader_reservation(uint64_t start, uint64_t size, str
 MUST_CHECK bool memory_check_unreserved(const char *use, uint64_t start, uint64_t size,
 					struct reason *why);
 
-/* Keeps a range from the OS. Fails unless all of it was the OS's. */
+/* Reserves a range for the firmware. It fails unless the whole range was the OS's RAM. */
 MUST_CHECK bool memory_reserve(const char *name, uint64_t start, uint64_t size);
 
 /*
- * Reserves the highest free block of @size, a power of two, aligned to that
- * size: in the chip's own RAM if it has room. Returns its address, or 0.
+ * Reserves the highest free block of @size, which is a power of two, aligned to that size. It
+ * prefers the chip's own RAM. Returns the block's address, or 0 if there is no room.
  */
 uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id);
 
-/* Lists the loader's reservations, then ours. NULL past the last one. */
+/* Returns a reservation by index, or NULL past the last. The loader's come before ours. */
 const struct reservation *memory_reservation(unsigned int index);
 
 /* Is the whole range RAM, and none of it reserved? Takes constant time. */
 bool memory_is_os_ram(uint64_t start, uint64_t size);
 
 /*
- * Turns an address from the OS, real or in Linux's linear map, into a pointer.
- * NULL unless the whole buffer is the OS's RAM. It may be unaligned.
+ * Turns an address from the OS, real or in Linux's linear map, into a pointer, which may be
+ * unaligned. Returns NULL unless the whole buffer is the OS's RAM.
  */
 void *os_buffer(uint64_t address, uint64_t size);
 
 /* Learns the RAM from a tree that passed tree_check(). */
 MUST_CHECK bool memory_read(const void *tree, struct reason *why);
-/* Then learns what the same tree reserves. */
+/* Learns what the same tree reserves. Call it after memory_read(). */
 MUST_CHECK bool memory_read_reservations(const void *tree, struct reason *why);

@@ -17,7 +17,7 @@
 #define OPAL_XSCOM_TIMEOUT	(-29)
 #define OPAL_TIMEOUT		(-33)
 
-/* Tokens */
+/* Tokens, which are the numbers of the calls */
 #define OPAL_CONSOLE_WRITE		1
 #define OPAL_CONSOLE_READ		2
 #define OPAL_RTC_READ			3

@@ -7,7 +7,7 @@
 #include "layout.h"
 #include "opal-api.h"
 
-/* The most bytes that one console call moves, with interrupts off. */
+/* One console call moves at most this many bytes, because it runs with interrupts off. */
 #define CONSOLE_TRANSFER_LIMIT 4096ul
 
 /* A handler takes up to eight uint64_t and returns an int64_t result. */
@@ -18,7 +18,7 @@ struct opal_call {
 	opal_handler handler;
 };
 
-/* The symbol is named after the token, so a second claim fails to link. */
+/* Registers a handler. The symbol is named after the token, so a second handler fails to link. */
 #define OPAL_CALL(token, handler) OPAL_CALL_NUMBERED(token, handler)
 #define OPAL_CALL_NUMBERED(number, function)                                   \
 	_Static_assert((number) < OPAL_TOKEN_LIMIT, "the table is too short"); \

@@ -5,7 +5,7 @@
 #include "imc.h"
 
 struct os_tree_facts {
-	const void *boot_tree; /* checked, and read by topology_read() */
+	const void *boot_tree; /* already checked, and read by topology_read() */
 	struct timc_catalog *catalog;
 	uint32_t boot_pir;
 	uint64_t opal_entry;
@@ -15,7 +15,7 @@ struct os_tree_facts {
 MUST_CHECK bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 			      struct reason *why);
 
-/* Its parts. */
+/* Each of these writes one part of the tree. */
 void os_tree_write_cpus(struct tree_writer *out, const void *tree, int cpus);
 void os_tree_write_opal(struct tree_writer *out, const struct os_tree_facts *facts);
 void os_tree_write_reserve_map(struct tree_writer *out);
@@ -23,8 +23,8 @@ void os_tree_put_reserved_ranges(struct tree_writer *out);
 /* @first is the loader's first /reserved-memory, or negative if it has none. */
 void os_tree_write_reserved_memory(struct tree_writer *out, const void *tree, int first);
 
-/* What the parts share. */
+/* Helpers that the parts share. */
 void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id);
-/* Is this a node of the loader's that the OS must not see? */
+/* Must this node of the loader's tree be hidden from the OS? */
 bool os_tree_is_withheld(const void *tree, int node);
 void os_tree_copy_children(struct tree_writer *out, const void *tree, int parent);

@@ -7,9 +7,9 @@
 /* Brings up the console and the BMC. It needs no tree, so errors in the tree can be reported. */
 void platform_init_devices(void);
 
-/* Sets each chip's homer. Call once the firmware's own memory is reserved. */
+/* Sets each chip's homer field. Call it after the firmware's own memory has been reserved. */
 void platform_find_homers(void);
 
-/* Ask the BMC, and return OPAL results. The effect comes a moment later. */
+/* These ask the BMC, and return OPAL results. The machine stops a moment later. */
 int64_t platform_power_off(void);
 int64_t platform_reboot(void);

@@ -8,8 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-uint32_t processor_version(void); /* PVR */
-uint32_t processor_id(void); /* PIR */
+uint32_t processor_version(void); /* the PVR: family and revision */
+uint32_t processor_id(void); /* the PIR: this thread's number */
 
 uint64_t timebase(void);
 
@@ -23,13 +23,13 @@ uint64_t mmio_read64(uint64_t address);
 void mmio_write8(uint64_t address, uint8_t value);
 void mmio_write64(uint64_t address, uint64_t value);
 
-/* The pointer through which we reach a real address in RAM. */
+/* Returns the pointer through which we reach a real (physical) address in RAM. */
 void *real_pointer(uint64_t address);
 
-/* Gives way to sibling threads for one round of a spin. */
+/* Gives way to the core's other threads for one round of a busy wait. */
 void processor_relax(void);
 
-/* Sleeps until a doorbell rings, or for at most @ticks. May wake early. */
+/* Sleeps until another thread rings our doorbell, or for at most @ticks. It may wake early. */
 void processor_sleep(uint32_t ticks);
 void doorbell_clear(void);
 void doorbell_ring(uint32_t pir);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Numbers from the Power ISA, for C and assembly alike. */
+/* Register numbers and bits from the POWER instruction set, for both C and assembly. */
 #pragma once
 
 #define SPR_DSCR  17
@@ -33,7 +33,7 @@
 #define LPCR_WAKE_ON_DOORBELL  0x8000
 #define LPCR_LARGE_DECREMENTER 0x20000
 
-/* The width of the hypervisor decrementer, and of the other in large mode. */
+/* The width of the hypervisor's decrementer (countdown timer), and of the OS's in large mode. */
 #define DECREMENTER_BITS 56
 
 #define DOORBELL_SERVER (5 << 27)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Chip and CPU lookup. Both take constant time. */
+/* Looking up chips by id and threads by PIR (processor id). Both take constant time. */
 #pragma once
 
 #include <stdatomic.h>
@@ -20,13 +20,13 @@ struct chip {
 	uint32_t id;
 	const struct generation *generation;
 	uint64_t xscom_base;
-	uint64_t homer; /* its real address in RAM, or 0 for none */
+	uint64_t homer; /* the real address of its HOMER in RAM, or 0 if it has none */
 };
 
 enum cpu_state {
 	CPU_MISSING, /* listed, but it has not reported in */
 	CPU_PARKED,
-	CPU_CLAIMED, /* someone is filling in where it shall start */
+	CPU_CLAIMED, /* another thread is filling in its start address */
 	CPU_IN_OS,
 };
 
@@ -37,17 +37,17 @@ struct cpu {
 	const struct chip *chip;
 	uint32_t pir;
 	uint32_t core_threads; /* how many threads its cpu node lists */
-	int node; /* that node in the boot tree; 0 for all but its first thread */
+	int node; /* that node in the loader's tree; 0 except in a core's first thread */
 	atomic_int state;
 	uint64_t start_address;
 	uint64_t start_argument;
 } __attribute__((aligned(1 << CPU_SIZE_SHIFT)));
 
-/* NULL when there is no such chip or thread. */
+/* These return NULL if there is no such chip or thread. */
 struct chip *chip_find(uint64_t id);
 struct cpu *cpu_find(uint64_t pir);
 
-/* The first chip or thread numbered @from or higher. */
+/* These return the first chip or thread that is numbered @from or higher. */
 static inline struct chip *chip_from(uint32_t from)
 {
 	struct chip *chip = NULL;

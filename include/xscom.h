@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Access to a chip's SCOM registers. Results are OPAL results. */
+/* Access to a chip's SCOM (configuration) registers. The functions return OPAL results. */
 #pragma once
 
 #include "lib/compiler.h"
 #include "topology.h"
 
-/* Register numbers stay below this: the window is 16 GiB long. */
+/* Register numbers are below this, since their window in memory is 16 GiB long. */
 #define XSCOM_REGISTER_LIMIT 0x80000000ul
 
 /*

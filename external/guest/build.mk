@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# $(BUILD)/guest is laid over every guest's root. A part adds a program or a
+# $(BUILD)/guest is copied over every guest's root. A part adds a program or a
 # script to the guest's /bin by naming its file in GUEST_PROGRAMS.
 
 include external/guest/workload/build.mk

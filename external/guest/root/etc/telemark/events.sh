@@ -26,8 +26,8 @@ chip_of() {
 	cat /sys/devices/system/cpu/cpu"$1"/topology/physical_package_id
 }
 
-# The first CPU of each chip whose nest counts, a line each. Linux's own mask
-# has every chip, and perf gives up at one with a dead microcode.
+# Print the first CPU of each chip whose nest counts, one on each line. Linux's own
+# mask lists every chip, and perf gives up at a chip whose microcode is dead.
 nest_cpus() {
 	local control
 	for control in "$nest_controls"/imc_cmd_*; do
