@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * Decides whether a foreign tree is safe to hand to libfdt.
+ * Decides whether a device tree from outside is safe to hand to libfdt.
  *
- * fdt_check_full() alone is not enough. In libfdt 1.6 a property with a length
- * near 2^32 sends it round in circles, a long property name used many times
- * takes it quadratic time, and it lets through trees whose root is not at
- * offset 0 or whose properties follow a subnode. So we walk the tags first.
+ * We check all that fdt_check_full() does, and more, without calling it. In libfdt 1.6 it loops
+ * for ever on a property whose length is near 2^32, and takes quadratic time if a long property
+ * name is used many times. It also accepts a root that is not at offset 0, and properties that
+ * follow a subnode.
  */
 #include "lib/tree.h"
 
@@ -31,7 +31,7 @@ static bool take_word(struct walk *walk, uint32_t *word)
 	return true;
 }
 
-/* The length of a name that ends within @room bytes and our limit, or -1. */
+/* Returns a name's length, or -1 unless it ends within @room bytes and within our limit. */
 static int name_length(const char *name, size_t room)
 {
 	size_t most = room <= TREE_NAME_LIMIT ? room : TREE_NAME_LIMIT + 1;
@@ -93,6 +93,21 @@ static bool check_tags(struct walk *walk, struct reason *why)
 	return true;
 }
 
+/* Checks what check_tags() leaves out. Returns 0, or the error that libfdt has for the fault. */
+static int check_outside_nodes(const void *tree, int root_end)
+{
+	int next, reservations = fdt_num_mem_rsv(tree);
+	uint32_t last_tag = fdt_next_tag(tree, root_end, &next);
+
+	if (reservations < 0)
+		return reservations;
+	if (*fdt_get_name(tree, 0, NULL))
+		return -FDT_ERR_BADSTRUCTURE;
+	if (next < 0)
+		return next;
+	return last_tag == FDT_END ? 0 : -FDT_ERR_BADSTRUCTURE;
+}
+
 bool tree_check(const void *tree, size_t size, struct reason *why)
 {
 	struct walk walk = { 0 };
@@ -119,6 +134,6 @@ bool tree_check(const void *tree, size_t size, struct reason *why)
 	if (!check_tags(&walk, why))
 		return false;
 
-	error = fdt_check_full(tree, size);
+	error = check_outside_nodes(tree, (int)walk.at);
 	return !error || refuse(why, "bad structure: %s", fdt_strerror(error));
 }

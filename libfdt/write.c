@@ -139,14 +139,10 @@ static bool is_listed(const char *name, const char *const *list)
 void tree_copy_properties(struct tree_writer *out, const void *tree, int node,
 			  const char *const *except)
 {
-	int property;
+	struct tree_cursor cursor = tree_cursor_at(tree, node);
+	struct tree_property property;
 
-	fdt_for_each_property_offset(property, tree, node) {
-		const char *name;
-		int size;
-		const void *value = fdt_getprop_by_offset(tree, property, &name, &size);
-
-		if (!is_listed(name, except))
-			tree_put(out, name, value, size);
-	}
+	while (tree_next_property(&cursor, &property))
+		if (!is_listed(property.name, except))
+			tree_put(out, property.name, property.value, property.size);
 }

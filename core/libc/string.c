@@ -91,7 +91,11 @@ int strncmp(const char *left, const char *right, size_t most)
 
 int strcmp(const char *left, const char *right)
 {
-	return strncmp(left, right, SIZE_MAX);
+	while (*left && *left == *right) {
+		left++;
+		right++;
+	}
+	return (uint8_t)*left - (uint8_t)*right;
 }
 
 char *strchr(const char *text, int wanted)

@@ -114,14 +114,36 @@ static bool is_ours_to_write(const void *tree, int node)
 	       !strcmp(fdt_get_name(tree, node, NULL), "interrupt-controller");
 }
 
+static bool is_phandle(const struct tree_property *property)
+{
+	return property->size == sizeof(be32) &&
+	       (!strcmp(property->name, "phandle") || !strcmp(property->name, "linux,phandle"));
+}
+
+/* A phandle is the number by which other nodes refer to a node. Ours must be above all of these. */
+static uint32_t highest_phandle(const void *tree)
+{
+	struct tree_cursor cursor = tree_cursor_at(tree, 0);
+	struct tree_property property;
+	uint32_t highest = 0;
+
+	do {
+		while (tree_next_property(&cursor, &property))
+			if (is_phandle(&property) &&
+			    load_be(property.value, sizeof(be32)) > highest)
+				highest = load_be(property.value, sizeof(be32));
+	} while (tree_next_node(&cursor));
+	return highest;
+}
+
 bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts, struct reason *why)
 {
 	const void *tree = facts->boot_tree;
 	int node, chosen = -1, reserved = -1, cpus = fdt_subnode_offset(tree, 0, "cpus");
 	struct tree_writer out;
-	uint32_t last_phandle;
+	uint32_t last_phandle = highest_phandle(tree);
 
-	if (fdt_find_max_phandle(tree, &last_phandle) || last_phandle > PHANDLE_LIMIT)
+	if (last_phandle > PHANDLE_LIMIT)
 		return refuse(why, "the boot tree leaves no phandles free");
 
 	tree_start(&out, buffer, size);

@@ -24,6 +24,29 @@ bool tree_has_device_type(const void *tree, int node, const char *type);
 /* Compares as a lookup by path does, where any unit address matches. */
 bool tree_is_named(const void *tree, int node, const char *name);
 
+/*
+ * A cursor reads a node and its descendants once, from front to back. It relies on tree_check(), and so is many
+ * times faster than libfdt's iterators, which check every tag again at every step.
+ */
+struct tree_cursor {
+	const char *next; /* the next tag */
+	const char *names;
+	int depth; /* of the current node, below the first node */
+};
+
+struct tree_property {
+	const char *name;
+	const char *value;
+	int size;
+};
+
+/* Returns a cursor whose current node is @node. */
+struct tree_cursor tree_cursor_at(const void *tree, int node);
+/* Moves to the first node's next descendant and returns its name, or NULL if none is left. */
+const char *tree_next_node(struct tree_cursor *cursor);
+/* Reads the current node's next property. Returns false if it has no more. */
+bool tree_next_property(struct tree_cursor *cursor, struct tree_property *property);
+
 /* How many 32-bit cells an address and a size take in a node's children. */
 struct tree_cells {
 	int address;

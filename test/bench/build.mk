@@ -14,7 +14,7 @@ $(BUILD)/bench/meter.so: $(addprefix $(BUILD)/host/,test/bench/meter.o \
 	$(call link,$(CC) $(LDFLAGS) -shared $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.o \
-		test/support/catalog-builder.o libfdt/write.o core/lib/reason.o) FORCE
+		test/support/catalog-builder.o libfdt/read.o libfdt/write.o core/lib/reason.o) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY) FORCE

@@ -52,20 +52,17 @@ struct node {
 	} properties[PROPERTY_COUNT];
 };
 
-static void read_node(struct node *node, const void *blob, int offset)
+static void read_node(struct node *node, const char *name, struct tree_cursor *cursor)
 {
-	int property;
+	struct tree_property found;
 
-	*node = (struct node){ .name = fdt_get_name(blob, offset, NULL) };
-	fdt_for_each_property_offset(property, blob, offset) {
-		const char *name;
-		int size;
-		const char *value = fdt_getprop_by_offset(blob, property, &name, &size);
-
+	*node = (struct node){ .name = name };
+	while (tree_next_property(cursor, &found)) {
 		for (size_t i = 0; i < PROPERTY_COUNT; i++) {
-			if (*name == *property_names[i] && !strcmp(name, property_names[i])) {
-				node->properties[i].value = value;
-				node->properties[i].size = size;
+			if (*found.name == *property_names[i] &&
+			    !strcmp(found.name, property_names[i])) {
+				node->properties[i].value = found.value;
+				node->properties[i].size = found.size;
 				break;
 			}
 		}
@@ -198,17 +195,17 @@ static bool is_unit(const struct node *node)
 
 static bool read_nodes(struct timc_catalog *catalog, const void *blob, struct reason *why)
 {
+	struct tree_cursor cursor = tree_cursor_at(blob, 0);
 	struct imc_event_list *list = NULL;
 	struct node node;
-	int depth = 0;
+	const char *name;
 
-	for (int offset = fdt_next_node(blob, 0, &depth); offset >= 0 && depth > 0;
-	     offset = fdt_next_node(blob, offset, &depth)) {
-		if (depth > 2 || (depth == 2 && !list))
+	while ((name = tree_next_node(&cursor))) {
+		if (cursor.depth > 2 || (cursor.depth == 2 && !list))
 			continue;
 
-		read_node(&node, blob, offset);
-		if (depth == 2) {
+		read_node(&node, name, &cursor);
+		if (cursor.depth == 2) {
 			if (catalog->event_count == IMC_EVENT_LIMIT)
 				return refuse(why, "more than %u events", IMC_EVENT_LIMIT);
 			add_event(catalog, list, &node);
