@@ -15,7 +15,8 @@ image_of() {
 	esac
 }
 
-# metered PLUGIN_OPTIONS FLAG...: run the launcher, which leaves report and tree.
+# metered PLUGIN_OPTIONS FLAG...: run the launcher. The meter writes $work/report
+# and $work/tree.
 metered() {
 	rm -f "$work/report" "$work/tree"
 	"$BUILD/telemark" --engine 0 "${@:2}" --qemu-arg -plugin --qemu-arg \
@@ -24,7 +25,7 @@ metered() {
 		die "telemark ${*:2} failed: $(tail "$work/console")"
 }
 
-# keep SIDE PREFIX: record the last report, with a prefix to each metric.
+# keep SIDE PREFIX: record the last report, with PREFIX before the name of each metric.
 keep() {
 	sed "s/^/$2-/" "$work/report" | record "$1"
 }
@@ -32,6 +33,18 @@ keep() {
 # boot_to_kernel FLAG...
 boot_to_kernel() {
 	metered ,until=payload --payload "$vmlinux" "$@"
+}
+
+# measure_boot SIDE PREFIX FLAG...: boot without the engine model and then with it,
+# and record the second under PREFIX-live. Without the model no nest microcode
+# answers, and Telemark sleeps 200 ms for it, which would swamp the wall time.
+measure_boot() {
+	boot_to_kernel "${@:3}"
+	keep "$1" "$2"
+	[[ $* != *--catalog* ]] || require_flash_catalog
+	boot_to_kernel "${@:3}" --engine 1
+	keep "$1" "$2-live"
+	[[ $* != *--catalog* ]] || require_flash_catalog
 }
 
 # repeat_calls FLAG...

@@ -17,7 +17,8 @@ choose_catalog() {
 	fi
 }
 
-# The OCC's common area is, like a HOMER, no memory of the firmware's own.
+# HOMERs and the common area belong to the OCCs (on-chip controllers), so they
+# do not count as the firmware's memory.
 reserved_kib() {
 	local node high low bytes=0
 	for node in $(fdtget -l "$work/tree" /reserved-memory); do
@@ -41,15 +42,10 @@ measure_once() {
 measure() {
 	local flags=(--machine "$machine" --bios "$(image_of "$1")")
 
-	boot_to_kernel "${flags[@]}"
-	keep "$1" bare
+	measure_boot "$1" bare "${flags[@]}"
 	flags+=(--qemu "$bench/qemu-with-defaults")
-	boot_to_kernel "${flags[@]}" --catalog "$work/least.dtb"
-	require_flash_catalog
-	keep "$1" least
-	boot_to_kernel "${flags[@]}" --catalog "$catalog"
-	require_flash_catalog
-	keep "$1" full
+	measure_boot "$1" least "${flags[@]}" --catalog "$work/least.dtb"
+	measure_boot "$1" full "${flags[@]}" --catalog "$catalog"
 }
 
 generate_catalog least 1 0
@@ -64,7 +60,7 @@ for machine in powernv9 powernv10; do
 		measure_once $side
 		repeat_calls --machine $machine --bios "$(image_of $side)" --catalog "$catalog"
 		keep $side client
-		for metric in boot-million boot-ms; do
+		for metric in boot-million live-boot-ms; do
 			echo "catalog-$metric $(extra $side full-$metric least-$metric)" | record $side
 		done
 	done
@@ -74,16 +70,18 @@ for machine in powernv9 powernv10; do
 	row 'Core STOP' linux-stop-instructions 1/3 1/4
 	row 'Core INIT' linux-init-instructions 1/2
 	row 'Boot, no flash, no PCI, M' bare-boot-million 1/10
-	row 'Boot, devices and catalog, M' full-boot-million 1/15
+	row 'Boot, devices and catalog, M' full-boot-million 1/15 1/30
 	difference_row '  the catalog alone, M' catalog-boot-million
+	row 'The same boot, nest live, M' full-live-boot-million 1/15
 	row 'Image, KiB' image 1/10
 	row 'RAM kept from Linux, KiB' ram 1/20
 
-	table "$machine: wall time" Telemark skiboot
+	table "$machine: wall time; the boots have live nest microcode, except the last" Telemark skiboot
 	row 'Core START, us' client-start-us
 	row 'Core STOP, us' client-stop-us
 	row 'Core INIT, us' client-init-us
-	row 'Boot, no flash, no PCI, ms' bare-boot-ms
-	row 'Boot, devices and catalog, ms' full-boot-ms
-	difference_row '  the catalog alone, ms' catalog-boot-ms
+	row 'Boot, no flash, no PCI, ms' bare-live-boot-ms
+	row 'Boot, devices and catalog, ms' full-live-boot-ms
+	difference_row '  the catalog alone, ms' catalog-live-boot-ms
+	row 'The same, no microcode, ms' full-boot-ms
 done

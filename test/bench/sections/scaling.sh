@@ -27,13 +27,11 @@ compare_calls powernv10 8 2
 
 for machine in powernv9 powernv10; do
 	forget
-	boot_to_kernel --machine $machine
-	keep small cpus
-	boot_to_kernel --machine $machine --chips 4 --cores 4 --threads 4
-	keep large cpus
+	measure_boot small cpus --machine $machine
+	measure_boot large cpus --machine $machine --chips 4 --cores 4 --threads 4
 	table "$machine: boot of 64 threads on 4 chips beside 2 threads" large small
 	row 'All threads, M instructions' cpus-all-million 32
-	row 'Wall time, ms' cpus-boot-ms
+	row 'Wall time, nest live, ms' cpus-live-boot-ms
 done
 
 # With the engine model the nest is live, so every event is published.
