@@ -100,7 +100,7 @@ bool tree_get_u32(const void *tree, int node, const char *name, uint32_t *value)
 	return true;
 }
 
-/* libfdt reads one byte past a list whose last string is not terminated. */
+/* The last byte is checked first, since libfdt overruns a list that is not terminated. */
 bool tree_list_contains(const char *list, int size, const char *text)
 {
 	return list && size > 0 && !list[size - 1] && fdt_stringlist_contains(list, size - 1, text);

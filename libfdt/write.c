@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Writing a tree front to back, with one error check at the end. */
+/* Writes a device tree from front to back, with one error check at the end. */
 #include "lib/tree.h"
 
 #include <stdarg.h>
@@ -15,19 +15,19 @@ static void note(struct tree_writer *out, int error)
 		out->error = error;
 }
 
-/* libfdt clears all the room that a tree starts with, but not what it gains. */
+/* We start small and then grow, since libfdt spends time clearing the room it starts with. */
 void tree_start(struct tree_writer *out, void *buffer, size_t size)
 {
 	int room = size < FIRST_ROOM ? (int)size : FIRST_ROOM;
 
-	/* Sharing property names costs a search of all names for each one. */
+	/* To share property names, libfdt would search all earlier names for each new one. */
 	out->tree = buffer;
 	out->error = fdt_create_with_flags(buffer, room, FDT_CREATE_FLAG_NO_NAME_DEDUP);
 	if (!out->error)
 		out->error = fdt_resize(buffer, buffer, (int)size);
 }
 
-/* After a name or a value of @size bytes, which libfdt pads with what was there. */
+/* Clears the padding after a name or value of @size bytes. libfdt leaves old data there. */
 static void clear_padding(struct tree_writer *out, size_t size)
 {
 	char *end;

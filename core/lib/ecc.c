@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The flash's ECC corrects one flipped bit in a word, and detects two. */
+/* The flash's error-correcting code (ECC) corrects one flipped bit in a word, and detects two. */
 #include "lib/ecc.h"
 
-/* The data bits that check bit 0 covers. Each next one's are 8 further left. */
+/* Check bit 0 is the parity of these data bits. For each next one, the mask rotates left by 8. */
 #define COVERED 0x0000e8423c0f99fful
 
 uint8_t ecc_check_byte(uint64_t data)
@@ -24,7 +24,7 @@ enum ecc_result ecc_correct(uint64_t *data, uint8_t stored_check)
 	if (!syndrome)
 		return ECC_GOOD;
 	if (__builtin_popcount(syndrome) == 1)
-		return ECC_CORRECTED; /* the check byte itself was hit */
+		return ECC_CORRECTED; /* the flipped bit is in the check byte */
 
 	for (uint64_t bit = 1; bit; bit <<= 1) {
 		if (ecc_check_byte(bit) == syndrome) {

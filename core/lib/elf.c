@@ -23,7 +23,7 @@ static uint64_t load(const struct elf *elf, uint64_t offset, size_t width)
 			       : load_le(elf->bytes + offset, width);
 }
 
-/* A member of the structure at @offset, which the caller has found to fit. */
+/* Reads a member of the structure at @offset. The caller has checked that it is in the file. */
 #define FIELD(elf, offset, type, member) \
 	load(elf, (offset) + offsetof(type, member), sizeof(((type *)0)->member))
 #define HEADER(elf, member) FIELD(elf, 0, Elf64_Ehdr, member)
@@ -81,8 +81,9 @@ static bool locate(const struct elf *elf, uint64_t address, uint64_t size, uint6
 }
 
 /*
- * In the old ABI, e_entry may name a function descriptor. Only the section
- * table can tell, since descriptors and code may share a segment.
+ * In version 1 of POWER's ELF ABI, e_entry may point to a function descriptor, which holds the
+ * address of the code. Only the section table can tell, since descriptors and code may share a
+ * segment.
  */
 static bool is_descriptor(const struct elf *elf, uint64_t address)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Finds a partition in a flash's FFS table. */
+/* Finds a partition in a flash's partition table, which has IBM's FFS format. */
 #include "lib/ffs.h"
 
 #include <string.h>
@@ -55,7 +55,7 @@ static bool open_entry(const struct flash *flash, const struct ffs_entry *entry,
 	return true;
 }
 
-/* Only names are read on the way, so damage to other entries does no harm. */
+/* Only the names of other entries are read, so damage to the rest of them does no harm. */
 static enum lookup find_entry(struct partition *table, uint32_t count, const char *name,
 			      struct ffs_entry *entry, struct reason *why)
 {

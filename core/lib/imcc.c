@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Finds and unpacks a processor's catalog in the IMCC container. */
+/* Finds and unpacks a processor's catalog in the flash's container of catalogs (IMCC). */
 #include "lib/imcc.h"
 
 #include "lib/xz.h"
@@ -46,7 +46,7 @@ enum lookup imcc_read_entry(struct partition *partition, unsigned int index,
 	return entry->key || entry->offset || entry->size ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
 
-/* One pass serves both keys, so that ECC counts each corrected bit once. */
+/* One pass looks for both keys, so that a bit that ECC corrects is counted only once. */
 enum lookup imcc_find(struct partition *partition, uint32_t key, uint32_t second_choice,
 		      struct imcc_entry *entry, struct reason *why)
 {

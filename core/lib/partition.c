@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Reads a partition's content, through its ECC if it has any. */
+/* Reads a partition's content, and applies its error-correcting code (ECC) if it has one. */
 #include <string.h>
 
 #include "lib/byte-order.h"
@@ -19,7 +19,7 @@ struct partition partition_at(const struct flash *flash, uint64_t start, uint64_
 	};
 }
 
-/* Where on the flash the word at @offset is. */
+/* Returns the position on the flash of the word at @offset in the content. */
 static uint64_t place_of(const struct partition *partition, uint64_t offset)
 {
 	return partition->start +
@@ -38,7 +38,7 @@ static void count_correction(struct partition *partition, uint64_t word_end)
 	partition->last_corrected_end = word_end;
 }
 
-/* Reads @count stored words from @place, and leaves their data at the front. */
+/* Reads and corrects @count words from @place, and packs their data at the front of @bytes. */
 static bool read_words(struct partition *partition, uint64_t place, uint8_t *bytes, size_t count,
 		       struct reason *why)
 {

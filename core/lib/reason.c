@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Refusals in words. They quote outside input, which must stay plain text. */
+/* Formats the reason for refusing some input. It may quote that input, so it is made printable. */
 #include "lib/reason.h"
 
 #include <stdarg.h>

@@ -27,7 +27,7 @@ static void *borrow(void *opaque, size_t count, size_t size)
 	return block;
 }
 
-/* The whole arena is forgotten at the end. */
+/* There is nothing to free, since the whole arena is discarded at the end. */
 static void give_back(void *opaque, void *block)
 {
 	(void)opaque;
@@ -56,7 +56,10 @@ static bool explain(lzma_ret result, const lzma_stream *stream, const struct xz_
 	}
 }
 
-/* A chunk may reach past the stream's end, where bad ECC must not matter. */
+/*
+ * Reads the next chunk of input. It may reach past the stream's end, where bad ECC must not matter,
+ * so a failed read is tried again with a single word.
+ */
 static bool refill(lzma_stream *stream, uint8_t *chunk, struct partition *partition,
 		   uint64_t offset, uint64_t left, struct reason *why)
 {
@@ -84,7 +87,7 @@ bool xz_unpack(struct partition *partition, uint64_t offset, uint64_t size, stru
 	lzma_ret result = lzma_stream_decoder(&stream, XZ_DICTIONARY_LIMIT + DECODER_OVERHEAD, 0);
 	uint8_t chunk[CHUNK_SIZE];
 
-	/* Two rounds without progress end this, with LZMA_BUF_ERROR. */
+	/* liblzma ends this loop with LZMA_BUF_ERROR after two calls without progress. */
 	while (result == LZMA_OK) {
 		uint64_t done = stream.total_in;
 

@@ -8,7 +8,7 @@
 struct output {
 	char *text;
 	size_t room;
-	size_t length; /* had there been room */
+	size_t length; /* including what did not fit */
 };
 
 struct conversion {
@@ -52,7 +52,7 @@ static void put_signed(struct output *out, struct conversion *how, int64_t value
 	put_number(out, how, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
 }
 
-/* Returns where the conversion's letter is. */
+/* Reads the flags, width and size after a '%'. Returns a pointer to the conversion's letter. */
 static const char *read_conversion(const char *format, struct conversion *how)
 {
 	*how = (struct conversion){ .padding = *format == '0' ? '0' : ' ' };

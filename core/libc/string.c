@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* The parts of <string.h> that we and Debian's libraries need. */
+/* The functions of <string.h> that the firmware, libfdt and liblzma need. */
 #include <stdint.h>
 #include <string.h>
 
-/* POWER reaches RAM at any alignment. */
+/* POWER can load and store a word of RAM at any alignment. */
 typedef uint64_t __attribute__((may_alias, aligned(1))) word;
 
 void *memcpy(void *to, const void *from, size_t size)

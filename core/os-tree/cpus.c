@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* /cpus: the cores in order, each with its NUMA node and its features. */
+/* Writes /cpus: the cores in order, each with its NUMA node and its features. */
 #include "os-tree.h"
 
 #include "lib/byte-order.h"
 #include "registers.h"
 #include "topology.h"
 
-/* ibm,pa-features: a count of feature bytes, a type, then those bytes. */
+/* ibm,pa-features holds a count of feature bytes, a type, and then those bytes. */
 #define FEATURES_HEADER		     2
 #define FEATURE_BYTES		     64
 #define FEATURE_TRANSACTIONAL_MEMORY 22
@@ -16,10 +16,10 @@
 /* How many memory protection keys there are for data, and for code. */
 #define STORAGE_KEYS 32
 
-/* A radix page size: its code in tlbie, and its log2. */
+/* Encodes a page size of the radix MMU: its code in the tlbie instruction, and its log2. */
 #define RADIX_PAGE(code, shift) to_be32((uint32_t)(code) << 29 | (shift))
 
-/* QEMU 7.2 describes a POWER8, which would leave Linux with the hash MMU. */
+/* QEMU 7.2 lists a POWER8's features, so Linux would use the older hash MMU instead of radix. */
 static void put_features(struct tree_writer *out, const void *tree, int node)
 {
 	uint8_t features[FEATURES_HEADER + FEATURE_BYTES] = { 0 };

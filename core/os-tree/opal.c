@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* /ibm,opal: how to call us, and what we offer. */
+/* Writes /ibm,opal, which tells the OS how to call the firmware and what it offers. */
 #include "os-tree.h"
 
 #include "layout.h"
 #include "log.h"
 #include "opal.h"
 
-/* How often Linux polls us. It is all that delivers console input. */
+/* How often Linux polls the firmware. Console input reaches Linux only through this poll. */
 #define HEARTBEAT_MS 20
 
 #define MESSAGE_SIZE	   72
@@ -21,8 +21,10 @@
 #define CRASH_KERNEL_MARGIN 0x1000000
 
 /*
- * stop0, with the ESL and EC bits that let offline CPUs sleep too. It loses
- * no SCOM contents and keeps the timebase, so no call of ours is involved.
+ * stop0 is the lightest idle state. Its value for the PSSCR (processor stop status and control
+ * register) has the ESL (enable state loss) and EC (exit criterion) bits, which let offline CPUs
+ * sleep too. The state keeps the timebase and the core's SCOM registers, so Linux needs no firmware
+ * call to enter or leave it.
  */
 #define STOP0_PSSCR	   0x300330
 #define STOP0_PSSCR_MASK   0x3003ff

@@ -33,8 +33,8 @@ static void copy_properties(struct tree_writer *out, const void *tree, int node,
 }
 
 /*
- * Linux would drive an I2C bus through calls that we lack, and would take up an
- * IMC unit that nobody has judged, wherever it lies.
+ * Linux would drive an I2C bus through calls that we lack. It would also use any IMC unit in the
+ * boot tree, wherever it lies, and those have not been checked.
  */
 bool os_tree_is_withheld(const void *tree, int node)
 {
@@ -42,7 +42,7 @@ bool os_tree_is_withheld(const void *tree, int node)
 	       tree_is_compatible(tree, node, IMC_NODE_COMPATIBLE);
 }
 
-/* Without recursion, so that the stack has a bound that the build can check. */
+/* This does not recurse, so that the build can check a bound on the stack. */
 static void copy_subtree(struct tree_writer *out, const void *tree, int node)
 {
 	int depth = 0, open = 0;
@@ -97,7 +97,7 @@ static void write_chosen(struct tree_writer *out, const void *tree, int node)
 	tree_end_node(out);
 }
 
-/* Linux insists on a controller. hw/interrupts.c has its calls. */
+/* Linux does not boot without an interrupt controller. hw/interrupts.c has its calls. */
 static void write_interrupt_controller(struct tree_writer *out)
 {
 	tree_begin_node(out, "interrupt-controller");
@@ -105,7 +105,7 @@ static void write_interrupt_controller(struct tree_writer *out)
 	tree_end_node(out);
 }
 
-/* A copy of one of these would repeat our own node, or hide it. */
+/* We write these nodes ourselves. A copy of the loader's would duplicate ours, or hide it. */
 static bool is_ours_to_write(const void *tree, int node)
 {
 	return tree_is_named(tree, node, "cpus") || tree_is_named(tree, node, "chosen") ||

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * The memory that the OS must leave alone. A tree has three ways to list it,
- * and payloads differ in which they read, so we write all three.
+ * Lists the memory that the OS must leave alone. A tree has three ways to list it, and payloads
+ * differ in which they read, so we write all three.
  */
 #include "os-tree.h"
 
@@ -55,8 +55,8 @@ void os_tree_put_reserved_ranges(struct tree_writer *out)
 }
 
 /*
- * Copies a property whose numbers take @even and @odd cells in turn, and gives
- * each number two cells. Leaves out a property that does not have that form.
+ * Copies a property, and widens each of its numbers to two cells. In the original, they take @even
+ * and @odd cells in turn. A property that does not have that form is left out.
  */
 static void copy_as_64_bit(struct tree_writer *out, const void *tree, int node, const char *name,
 			   int even, int odd)

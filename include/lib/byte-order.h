@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Big-endian values, as types that sparse keeps apart from native ones. */
+/* Big-endian values. Their types let the sparse checker catch a missing conversion. */
 #pragma once
 
 #include <stddef.h>
@@ -49,7 +49,7 @@ static inline void be64_increment(be64 *counter)
 	*counter = to_be64(from_be64(*counter) + 1);
 }
 
-/* These take any alignment, and widths of 1 to 8 bytes. */
+/* These load and store a number of 1 to 8 bytes, at any alignment. */
 static inline uint64_t load_be(const void *from, size_t width)
 {
 	uint64_t value = 0;

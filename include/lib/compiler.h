@@ -13,12 +13,12 @@
 #define MUST_CHECK     __attribute__((warn_unused_result))
 #define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
 
-/* Runs at every context switch: inlines all that is not a SLOW_PATH. */
+/* Marks a function that runs at every context switch. It inlines all but SLOW_PATH callees. */
 #define HOT_PATH __attribute__((hot, flatten))
 
 /* Keeps a failure path's frame and registers out of its caller. */
 #define SLOW_PATH   __attribute__((cold, noinline))
 #define NOT_INLINED __attribute__((noinline))
 
-/* Link-time optimisation cannot see what only assembly refers to. */
+/* Keeps a symbol that only assembly uses, which link-time optimisation would remove. */
 #define USED_BY_ASSEMBLY __attribute__((used))

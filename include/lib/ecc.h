@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The flash's error-correcting code: a check byte after each 8 bytes. */
+/* The flash's error-correcting code (ECC), which stores a check byte after every 8 bytes. */
 #pragma once
 
 #include <stdint.h>

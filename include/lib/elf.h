@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Finding where to enter a payload that runs in place. */
+/* Finds the entry point of a payload, which runs where it was loaded. */
 #pragma once
 
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* FFS, the partition table at the start of a flash. */
+/* FFS is IBM's format for the partition table at the start of a flash. */
 #pragma once
 
 #include "byte-order.h"
@@ -44,9 +44,9 @@ struct ffs_entry {
 _Static_assert(sizeof(struct ffs_header) == 48, "as on the flash");
 _Static_assert(sizeof(struct ffs_entry) == 128, "as on the flash");
 
-/* The XOR of all words, which is 0 for a sound header or entry. */
+/* Returns the XOR of all words, which is 0 for a valid header or entry. */
 uint32_t ffs_checksum(const void *words, size_t size);
 
-/* Says why in @why, unless it finds the partition. */
+/* Finds the partition called @name. If it is absent or broken, @why holds the reason. */
 MUST_CHECK enum lookup ffs_find(const struct flash *flash, const char *name,
 				struct partition *partition, struct reason *why);

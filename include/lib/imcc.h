@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* The container of IMC catalogs: a table, and an xz image for each processor. */
+/*
+ * IMCC, the container of IMC (in-memory collection) catalogs on the flash. It holds a table, and an
+ * xz image for each processor.
+ */
 #pragma once
 
 #include "bits.h"
@@ -19,7 +22,7 @@
 #define IMCC_ENTRY_LIMIT 340
 #define IMCC_IMAGE_LIMIT (2 * MIB)
 
-/* The processor and its major revision. */
+/* A key is the processor and its major revision, from the processor version register (PVR). */
 #define IMCC_KEY(pvr) ((pvr)&0xffff0f00)
 
 struct imcc_header {
@@ -27,7 +30,7 @@ struct imcc_header {
 	be32 version;
 };
 
-/* One of all zeros ends the table. */
+/* An entry of all zeros ends the table. */
 struct imcc_entry {
 	be32 key;
 	be32 offset; /* from the header */
@@ -37,11 +40,11 @@ struct imcc_entry {
 /* Checks the header, and leaves the partition starting at it. */
 MUST_CHECK bool imcc_open(struct partition *partition, struct reason *why);
 
-/* Absent past the table's end. */
+/* Reads one entry of the table. Past the table's end, it returns LOOKUP_ABSENT. */
 MUST_CHECK enum lookup imcc_read_entry(struct partition *partition, unsigned int index,
 				       struct imcc_entry *entry, struct reason *why);
 
-/* Finds the entry for @key, or else the one for @second_choice, if not 0. */
+/* Finds the entry for @key, or else the one for @second_choice, unless that is 0. */
 MUST_CHECK enum lookup imcc_find(struct partition *partition, uint32_t key, uint32_t second_choice,
 				 struct imcc_entry *entry, struct reason *why);
 

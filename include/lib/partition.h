@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Reading a flash, or anything else that holds the same bytes. */
+/* Reads a flash, or anything else that holds the same bytes, such as a file. */
 #pragma once
 
 #include <stddef.h>
@@ -7,16 +7,16 @@
 
 #include "reason.h"
 
-/* There is no way to write one. */
+/* A flash can only be read. */
 struct flash {
 	uint64_t size;
-	/* Asked only for ranges within the size. */
+	/* This is called only for ranges that lie within the size. */
 	bool (*read)(const struct flash *flash, uint64_t offset, void *to, size_t size,
 		     struct reason *why);
 	const void *context;
 };
 
-/* The content of a partition: sizes and offsets in it leave out ECC bytes. */
+/* A partition's content. Its sizes and offsets leave out the error-correcting (ECC) bytes. */
 struct partition {
 	const struct flash *flash;
 	uint64_t start;
@@ -32,11 +32,11 @@ enum lookup {
 	LOOKUP_BROKEN,
 };
 
-/* @stored is the size on the flash, which must hold all of it. */
+/* Describes a partition that takes @stored bytes from @start. The flash must hold them all. */
 struct partition partition_at(const struct flash *flash, uint64_t start, uint64_t stored,
 			      bool has_ecc);
 
-/* Drops the first @size bytes: a multiple of 8, and at most all of them. */
+/* Drops the first @size bytes. @size must be a multiple of 8, and within the partition's size. */
 void partition_skip(struct partition *partition, uint64_t size);
 
 MUST_CHECK bool partition_read(struct partition *partition, uint64_t offset, void *to, size_t size,

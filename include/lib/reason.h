@@ -10,10 +10,10 @@ struct reason {
 	char text[160];
 };
 
-/* Records the reason, cut to fit and with unprintable bytes as '?'. */
+/* Records the reason. It is cut to fit, and each unprintable byte becomes a question mark. */
 PRINTF_LIKE(2) void reason_set(struct reason *why, const char *format, ...);
 
-/* For "return refuse(why, ...)" in a function that answers yes or no. */
+/* Records the reason and yields false, for use as "return refuse(why, ...)". */
 #define refuse(why, ...) (reason_set(why, __VA_ARGS__), false)
 
 void make_printable(char *text);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Our glue to libfdt: checking a foreign tree, reading it, and writing one. */
+/* Our glue to libfdt. It checks, reads and writes flattened device trees. */
 #pragma once
 
 #include <libfdt.h>
@@ -10,18 +10,19 @@
 #define TREE_NAME_LIMIT	 127
 
 /*
- * Is this a sound, version 17 tree within @size bytes? It must be 8-byte
- * aligned. Takes linear time on any input.
+ * Checks that @tree is a valid version 17 tree within @size bytes. It must be 8-byte aligned. This
+ * takes linear time on any input. The functions that read a tree check nothing again: they need a
+ * valid tree, and a @node that is the offset of one of its nodes.
  */
 MUST_CHECK bool tree_check(const void *tree, size_t size, struct reason *why);
 
-/* False unless the property is exactly one cell. */
+/* Reads a property of exactly one 32-bit cell. Returns false if there is no such property. */
 MUST_CHECK bool tree_get_u32(const void *tree, int node, const char *name, uint32_t *value);
-/* Does a string-list value, which may be NULL, hold @text? */
+/* Returns whether a list of strings holds @text. The list may be NULL. */
 bool tree_list_contains(const char *list, int size, const char *text);
 bool tree_is_compatible(const void *tree, int node, const char *compatible);
 bool tree_has_device_type(const void *tree, int node, const char *type);
-/* Compares as a lookup by path does, where any unit address matches. */
+/* Compares a node's name as a lookup by path does: "memory" also matches "memory@0". */
 bool tree_is_named(const void *tree, int node, const char *name);
 
 /*
@@ -53,7 +54,7 @@ struct tree_cells {
 	int size;
 };
 
-/* A count is 0 or negative if the node's property is not valid. */
+/* Reads #address-cells and #size-cells. An invalid count comes back as 0 or negative. */
 struct tree_cells tree_get_cell_counts(const void *tree, int node);
 
 /* Reads a property's value as a series of numbers. */
@@ -64,12 +65,12 @@ struct tree_numbers {
 
 /* A property that is absent holds no numbers. */
 struct tree_numbers tree_get_numbers(const void *tree, int node, const char *name);
-/* False if too few cells are left, or the number does not fit 64 bits. */
+/* Takes the next number. Returns false if too few cells are left, or it exceeds 64 bits. */
 MUST_CHECK bool tree_take_number(struct tree_numbers *numbers, int cells, uint64_t *value);
 
 /*
- * Trees are written front to back, as editing one in place takes quadratic
- * time. The first error sticks, and tree_finish() reports it.
+ * Trees are written from front to back, because editing one in place takes quadratic time. The
+ * writer remembers the first error, and tree_finish() reports it.
  */
 struct tree_writer {
 	void *tree;
@@ -83,13 +84,13 @@ PRINTF_LIKE(2)
 void tree_begin_nodef(struct tree_writer *out, const char *format, ...);
 void tree_begin_node(struct tree_writer *out, const char *name);
 void tree_end_node(struct tree_writer *out);
-/* Ends the root too. */
+/* Ends the root node and completes the tree. */
 MUST_CHECK bool tree_finish(struct tree_writer *out, struct reason *why);
 
 void tree_put(struct tree_writer *out, const char *name, const void *value, size_t size);
 void tree_put_u32(struct tree_writer *out, const char *name, uint32_t value);
 void tree_put_u64(struct tree_writer *out, const char *name, uint64_t value);
-/* A 64-bit address and a 64-bit size. */
+/* Puts a 64-bit address and a 64-bit size. */
 void tree_put_range(struct tree_writer *out, const char *name, uint64_t start, uint64_t size);
 /* Returns room for a value that the caller fills in, or NULL after an error. */
 void *tree_put_blank(struct tree_writer *out, const char *name, size_t size);
@@ -97,6 +98,6 @@ void *tree_put_blank(struct tree_writer *out, const char *name, size_t size);
 void tree_put_string(struct tree_writer *out, const char *name, const char *value);
 void tree_put_cell_counts(struct tree_writer *out, uint32_t address_cells, uint32_t size_cells);
 
-/* Copies a node's properties, but for those in the NULL-ended list @except. */
+/* Copies a node's properties, except those in @except, which is a list that ends with NULL. */
 void tree_copy_properties(struct tree_writer *out, const void *tree, int node,
 			  const char *const *except);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * An IMC event catalog on its way from a device-tree blob to the OS's tree:
- * parsed and judged, pruned to fit this machine, then published.
+ * A catalog lists the events that the IMC hardware counts, and groups them into units. Linux makes
+ * a PMU (performance monitoring unit) of each unit. The catalog arrives as a device-tree blob. It
+ * is parsed, checked against the rules, pruned to fit this machine, and then published in the OS's
+ * tree.
  */
 #pragma once
 
@@ -12,17 +14,17 @@
 #define IMC_CATALOG_COMPATIBLE "ibm,opal-in-memory-counters"
 #define IMC_UNIT_COMPATIBLE    "ibm,imc-counters"
 
-/* A catalog past one of these is refused whole. */
+/* A catalog that exceeds one of these limits is refused as a whole. */
 #define IMC_CATALOG_SIZE_LIMIT (2 * MIB)
 #define IMC_UNIT_LIMIT	       1024
 #define IMC_LIST_LIMIT	       1024
 #define IMC_EVENT_LIMIT	       16384
 
-/* A unit past one of these is dropped. */
+/* A unit that exceeds one of these limits is dropped. */
 #define IMC_LIST_EVENT_LIMIT  4096
 #define IMC_NAME_LIMIT	      100 /* also for a prefix, a scale and a unit */
 #define IMC_DESCRIPTION_LIMIT 2048
-/* Units share lists, and Linux makes files for each unit's every event. */
+/* Units can share a list, but Linux makes files for every event of every unit. */
 #define IMC_PUBLISHED_EVENT_LIMIT 32768
 
 #define IMC_COUNTER_SIZE    8
@@ -77,12 +79,12 @@ struct imc_unit {
 	uint32_t type;
 	uint32_t base; /* added to each event's offset */
 	uint32_t size;
-	uint32_t homer_offset; /* nest only, like the next */
+	uint32_t homer_offset; /* this and the next are for nest units only */
 	uint32_t control_block_offset;
 	uint32_t list_phandle;
 	struct imc_event_list *list; /* may be NULL in a faulty unit */
 	enum imc_verdict verdict;
-	struct reason why; /* unless kept */
+	struct reason why; /* set only if the unit is dropped */
 };
 
 struct imc_origin {
@@ -93,7 +95,7 @@ struct imc_origin {
 	struct reason fallback; /* if not from flash */
 };
 
-/* It is large, and needs no clearing. */
+/* This structure is large. It need not be cleared before it is parsed into. */
 struct timc_catalog {
 	struct imc_origin origin; /* the parser does not use it */
 	uint32_t version;
@@ -107,22 +109,22 @@ struct timc_catalog {
 };
 
 /*
- * Reads a blob, which must be 8-byte aligned and outlive the catalog, and marks
- * each unit that would be unsafe to publish. False if it is no catalog at all.
+ * Reads a blob, and marks each unit that would be unsafe to publish. The blob must be 8-byte
+ * aligned and outlive the catalog. Returns false if it is not a catalog at all.
  */
 MUST_CHECK bool timc_catalog_parse(struct timc_catalog *catalog, const void *blob, size_t size,
 				   struct reason *why);
 
-/* False if parsing left no unit. The firmware then takes another catalog. */
+/* Returns false if parsing left no unit. The firmware then takes another catalog. */
 MUST_CHECK bool timc_catalog_is_usable(const struct timc_catalog *catalog, struct reason *why);
 
-/* The second half of parsing: marks the units that break a rule. */
+/* Marks the units that break a rule. timc_catalog_parse() calls this as its last step. */
 void timc_catalog_judge(struct timc_catalog *catalog);
 
-/* Drops the units that this machine cannot feed. */
+/* Drops the units that would count nothing on this machine. */
 void timc_catalog_prune(struct timc_catalog *catalog);
 
-/* Drops a unit, unless it is dropped already: the first reason stands. */
+/* Drops a unit. If it is dropped already, it keeps its first reason. */
 #define imc_unit_drop(unit, how, ...)                          \
 	do {                                                   \
 		if ((unit)->verdict == IMC_KEPT) {             \

@@ -4,7 +4,7 @@
 #include "../machine.h"
 #include "catalog.h"
 
-/* The report in the tree lists them all. A flood would push everything else out of the log. */
+/* The report in the tree lists every faulty unit. Logging them all could flood the log. */
 #define LOGGED_FAULT_LIMIT 8
 
 _Static_assert(sizeof(struct timc_catalog) <= TIMC_CATALOG_SIZE, "the host provides that much");

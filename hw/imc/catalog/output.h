@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Typed properties, on top of the host's tree services. */
+/* Writes numbers and strings as properties, through the host firmware's tree services. */
 #pragma once
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * Reads a catalog blob into a struct timc_catalog. Only known properties at the
- * known depth are taken, so nothing else can reach the OS. A property of the
- * wrong form makes its unit or list faulty; imc-rules.c judges the meaning.
+ * Reads a catalog blob into a struct timc_catalog. It takes only known properties at the expected
+ * depth, so nothing else can reach the OS. A property of the wrong form makes its unit or list
+ * faulty. rules.c then checks what the values mean.
  */
 #include "catalog.h"
 
@@ -79,7 +79,7 @@ static bool require(const struct node *node, enum property which, struct reason 
 	return has(node, which) || refuse(why, "%s has no %s", node->name, property_names[which]);
 }
 
-/* Takes the first cell. Only reg may have a second, which nobody reads. */
+/* Reads a number of one cell. Only reg may have a second cell, which is ignored. */
 static bool get_number(const struct node *node, enum property which, uint32_t *number,
 		       struct reason *why)
 {
@@ -94,7 +94,7 @@ static bool get_number(const struct node *node, enum property which, uint32_t *n
 	return true;
 }
 
-/* Leaves @text alone if the property is absent. */
+/* Reads a string. If the property is absent, this succeeds and leaves @text alone. */
 static bool get_text(const struct node *node, enum property which, const char **text,
 		     struct reason *why)
 {
@@ -187,7 +187,7 @@ static void add_unit(struct timc_catalog *catalog, const struct node *node)
 		unit->verdict = IMC_DROPPED_FAULTY;
 }
 
-/* Any one sign will do, so that a unit that lacks the others is reported. */
+/* Any one of these properties makes a node a unit, so that a lack of the others is reported. */
 static bool is_unit(const struct node *node)
 {
 	return has(node, COMPATIBLE) || has(node, TYPE) || has(node, EVENTS);

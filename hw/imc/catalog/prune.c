@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Drops the units of a catalog that this machine cannot feed. */
+/* Drops the units of a catalog that would count nothing on this machine. */
 #include "catalog.h"
 
 #include "../machine.h"
 
-/* NULL for a unit that the vector says nothing about, such as pau. */
+/*
+ * Finds the rule that says whether a chip has a nest unit, given the microcode's availability
+ * vector. Returns NULL for a unit that the vector says nothing about, such as pau.
+ */
 static const struct imc_nest_rule *rule_for(const struct imc_generation *generation,
 					    const struct imc_unit *unit)
 {
@@ -20,7 +23,7 @@ static bool is_available(const struct imc_nest_rule *rule, uint64_t vector)
 	return rule->value ? vector == rule->value : vector != 0;
 }
 
-/* A unit stays if any live chip has it; on the others it reads 0. */
+/* A unit stays if any chip with live microcode has it. On the other chips it reads 0. */
 static void prune_nest_unit(struct imc_unit *unit, const struct imc_nest_rule *rule)
 {
 	bool any_live = false;

@@ -8,7 +8,7 @@
 
 _Static_assert(IMC_LIST_LIMIT <= TIMC_PHANDLES, "each event list takes one");
 
-/* The chips with live microcode, as every nest unit lists them. */
+/* The chips with live microcode, in the form in which every nest unit lists them. */
 struct live_chips {
 	size_t count;
 	be64 homers[TIMC_CHIP_LIMIT];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* /ibm,opal/imc: where the catalog came from, and why any PMU is missing. */
+/* Writes /ibm,opal/imc, which says where the catalog came from and why any unit is missing. */
 #include "catalog.h"
 
 #include "../nest.h"
@@ -29,7 +29,7 @@ static void report_chips(void *tree)
 	timc_host_end_node(tree);
 }
 
-/* A dropped unit's name may be unfit for a node, so it goes in a property. */
+/* A dropped unit's name may not be a valid node name, so it goes in a property. */
 static void report_units(const struct timc_catalog *catalog, void *tree)
 {
 	timc_host_begin_node(tree, "dropped");

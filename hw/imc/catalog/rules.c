@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * What a unit must be for Linux to use it safely. Linux trusts the tree: it
- * follows null pointers, overruns pages and trips over duplicate file names.
+ * The rules that a unit must meet for Linux to use it safely. Linux trusts the tree, so a bad unit
+ * can make it follow a null pointer, overrun a page or create duplicate files.
  */
 #include "catalog.h"
 
@@ -144,7 +144,7 @@ static bool check_type(const struct imc_unit *unit, struct reason *why)
 	return check_nest_place(unit, why);
 }
 
-/* Its "offset" is a code for perf, and names no counter. */
+/* The "offset" of the trace_cycles event is a code for perf, and not the place of a counter. */
 static bool is_trace_cycles(const struct imc_unit *unit, const struct imc_event *event)
 {
 	static const char name[] = "trace_cycles";
@@ -199,7 +199,7 @@ static bool check_unit(struct timc_catalog *catalog, struct imc_unit *unit, stru
 	       link_list(catalog, unit, why) && check_bounds(unit, why);
 }
 
-/* Units and lists are siblings in the tree. The first of a name stands. */
+/* Units and lists are siblings in the tree. If two share a name, the first one is kept. */
 static void judge_sibling_names(struct timc_catalog *catalog)
 {
 	struct name_set names;
