@@ -74,7 +74,7 @@ static void save_tree(uint64_t address)
 		g_error("cannot write %s", tree_path);
 }
 
-/* One thread may do the work and another enter the payload: both count. */
+/* One thread may do the boot's work while another enters the payload, so both are counted. */
 static void on_payload(unsigned int vcpu, void *unused G_GNUC_UNUSED)
 {
 	uint64_t boot = 0, all = 0;
@@ -109,7 +109,7 @@ static void on_device_byte(unsigned int vcpu, void *unused G_GNUC_UNUSED)
 		atomic_compare_exchange_strong(&console_thread, &none, vcpu);
 }
 
-/* The OS also returns from interrupts this way, but with its own r2. */
+/* Linux enters OPAL with hrfid. It also returns from interrupts that way, but with its own r2. */
 static void on_hrfid(unsigned int vcpu, void *unused G_GNUC_UNUSED)
 {
 	struct thread *thread = thread_of(vcpu);
