@@ -16,7 +16,7 @@
 /* Marks a function that runs at every context switch. It inlines all but SLOW_PATH callees. */
 #define HOT_PATH __attribute__((hot, flatten))
 
-/* Keeps a failure path's frame and registers out of its caller. */
+/* Marks a rare path, to keep its stack frame and saved registers out of its caller. */
 #define SLOW_PATH   __attribute__((cold, noinline))
 #define NOT_INLINED __attribute__((noinline))
 

@@ -201,11 +201,13 @@ static bool read_nodes(struct timc_catalog *catalog, const void *blob, struct re
 	const char *name;
 
 	while ((name = tree_next_node(&cursor))) {
-		if (cursor.depth > 2 || (cursor.depth == 2 && !list))
+		int depth = cursor.depth;
+
+		if (depth > 2 || (depth == 2 && !list))
 			continue;
 
 		read_node(&node, name, &cursor);
-		if (cursor.depth == 2) {
+		if (depth == 2) {
 			if (catalog->event_count == IMC_EVENT_LIMIT)
 				return refuse(why, "more than %u events", IMC_EVENT_LIMIT);
 			add_event(catalog, list, &node);
