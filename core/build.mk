@@ -70,10 +70,11 @@ $(foreach dir,core hw libfdt,$(BUILD)/host/$(dir)/%.o $(BUILD)/sanitized/$(dir)/
 tidy/core/% tidy/hw/% tidy/libfdt/%: PART_CFLAGS += $(FIRMWARE_INCLUDES) \
 	--target=powerpc64le-linux-gnu
 
+# One file at a time, since sparse remembers "#pragma once" from file to file.
 LINTS += sparse
 .PHONY: sparse
 sparse: | need-lint need-cross
-	sparse -Wsparse-error -Wbitwise -Wno-decl --arch=ppc64 -mlittle-endian \
+	printf '%s\n' $(FIRMWARE_C) | xargs -n 1 sparse -Wsparse-error -Wbitwise -Wno-decl --arch=ppc64 -mlittle-endian \
 		-I. -D__powerpc64__ -D_CALL_ELF=2 -DTELEMARK_VERSION='""' \
 		-gcc-base-dir "$$($(CROSS)gcc -print-file-name=)" \
-		-isystem /usr/$(CROSS:%-=%)/include $(FIRMWARE_INCLUDES) $(FIRMWARE_C)
+		-isystem /usr/$(CROSS:%-=%)/include $(FIRMWARE_INCLUDES)

@@ -39,7 +39,10 @@ static be32 position_after(uint64_t bytes)
 	return to_be32(bytes % RING_SIZE | (bytes >= RING_SIZE ? POSITION_WRAPPED : 0));
 }
 
-/* There is no lock for a stopped thread to hold: each line first claims its place in the ring. */
+/*
+ * There is no lock for a stopped thread to hold: each line first claims its place in the ring. A
+ * reader can therefore see old text where another thread has yet to finish its line.
+ */
 static void append(const char *text, size_t size)
 {
 	_Atomic uint32_t *position = (FORCE _Atomic uint32_t *)&descriptor.position;

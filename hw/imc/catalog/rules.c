@@ -13,6 +13,9 @@
 _Static_assert(IMC_UNIT_LIMIT + IMC_LIST_LIMIT <= IMC_LIST_EVENT_LIMIT,
 	       "the name slots serve the root's children too");
 
+#define mark_faulty(unit, ...) \
+	((unit)->verdict = IMC_DROPPED_FAULTY, reason_set(&(unit)->why, __VA_ARGS__))
+
 /* Linux knows these by name, and sizes its buffers from the tree. */
 static const struct {
 	enum imc_unit_type type;
@@ -218,7 +221,7 @@ static void judge_sibling_names(struct timc_catalog *catalog)
 		struct imc_unit *unit = &catalog->units[i];
 
 		if (unit->verdict == IMC_KEPT && !timc_name_set_add(&names, unit->node))
-			imc_unit_drop(unit, IMC_DROPPED_FAULTY, "duplicate node name");
+			mark_faulty(unit, "duplicate node name");
 	}
 }
 
@@ -236,11 +239,10 @@ static void judge_units(struct timc_catalog *catalog)
 		if (!check_unit(catalog, unit, &unit->why))
 			unit->verdict = IMC_DROPPED_FAULTY;
 		else if (events + unit->list->count > IMC_PUBLISHED_EVENT_LIMIT)
-			imc_unit_drop(unit, IMC_DROPPED_FAULTY,
-				      "it takes the units past %u events in all",
-				      IMC_PUBLISHED_EVENT_LIMIT);
+			mark_faulty(unit, "it takes the units past %u events in all",
+				    IMC_PUBLISHED_EVENT_LIMIT);
 		else if (!timc_name_set_add(&pmus, unit->node))
-			imc_unit_drop(unit, IMC_DROPPED_FAULTY, "duplicate unit name");
+			mark_faulty(unit, "duplicate unit name");
 		else
 			events += unit->list->count;
 	}

@@ -148,31 +148,44 @@ TEST(any_cpus_may_call_at_once)
 }
 
 static pthread_t sibling;
+static int64_t (*siblings_call)(uint64_t type, uint64_t pir);
 
-static void *start_from_sibling(void *unused)
+static void *call_from_sibling(void *unused)
 {
 	fake_processor_become(PIR + 1);
-	failures += timc_start(CORE, PIR + 1) != SUCCESS;
+	failures += siblings_call(CORE, PIR + 1) != SUCCESS;
 	return unused;
 }
 
-static void let_a_sibling_start(const struct scom_access *write)
+static void let_a_sibling_call(const struct scom_access *write)
 {
 	fake_xscom_watch(fake_engine_guard);
-	failures += !!pthread_create(&sibling, NULL, start_from_sibling, NULL);
+	failures += !!pthread_create(&sibling, NULL, call_from_sibling, NULL);
 	/* Time for a wrong answer. The right one does not depend on it. */
 	usleep(20000);
 	fake_engine_guard(write);
 }
 
-TEST(a_start_in_the_middle_of_an_init_waits_for_it)
+static void call_in_the_middle_of_an_init(int64_t (*its_call)(uint64_t type, uint64_t pir))
 {
+	siblings_call = its_call;
 	boot_ready(&machines[3]);
 	failures = 0;
 	fake_timebase_set_step(0);
-	fake_xscom_watch(let_a_sibling_start);
+	fake_xscom_watch(let_a_sibling_call);
 	assert_init(CORE, OTHER_PAGE, PIR, SUCCESS);
 	assert_int_equal(pthread_join(sibling, NULL), 0);
 	assert_int_equal(failures, 0);
+}
+
+TEST(a_start_in_the_middle_of_an_init_waits_for_it)
+{
+	call_in_the_middle_of_an_init(timc_start);
 	assert_int_equal(running_halves(), 2);
+}
+
+TEST(a_stop_in_the_middle_of_an_init_waits_for_it)
+{
+	call_in_the_middle_of_an_init(timc_stop);
+	assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 0);
 }

@@ -286,6 +286,23 @@ TEST(a_write_whose_failure_an_interrupting_call_hid_is_made_again)
 	assert_int_equal(fake_xscom_journal()->hangs, 0);
 }
 
+static void interrupt_twice(const struct scom_access *write)
+{
+	if (write->reg != REG)
+		return;
+	interrupt_with_a_write(write);
+	if (writes_of(CHIP, REG, VALUE) < 2)
+		fake_xscom_watch_after(interrupt_twice);
+}
+
+TEST(a_write_is_made_again_as_often_as_it_is_interrupted)
+{
+	boot(machines);
+	fake_xscom_watch_after(interrupt_twice);
+	assert_int_equal(write_to(REG), SUCCESS);
+	assert_int_equal(writes_of(CHIP, REG, VALUE), 3);
+}
+
 static void interrupt_once_time_passes(uint64_t now)
 {
 	(void)now;

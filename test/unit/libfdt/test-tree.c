@@ -165,3 +165,41 @@ TEST(a_written_tree_holds_nothing_of_what_its_buffer_held)
 	write_padded_items_over(0xff);
 	assert_memory_equal(tree, on_zeros, fdt_totalsize(tree));
 }
+
+TEST(faults_outside_the_root_node_are_refused)
+{
+	size_t tags, size;
+
+	write_sample();
+	tags = fdt_off_dt_struct(tree);
+	size = fdt_size_dt_struct(tree);
+	assert_refused(check_with(tags + ROOT + FDT_TAGSIZE, 'r' << 24), "BADSTRUCTURE");
+	assert_refused(check_with(tags + size - FDT_TAGSIZE, FDT_NOP), "BADSTRUCTURE");
+	assert_refused(check_with(offsetof(struct fdt_header, size_dt_struct), size - FDT_TAGSIZE),
+		       "TRUNCATED");
+
+	write_sample();
+	assert_refused(check_with(offsetof(struct fdt_header, off_mem_rsvmap),
+				  (fdt_totalsize(tree) - 8) & ~7u),
+		       "TRUNCATED");
+}
+
+TEST(a_cursor_skips_nops_and_stays_below_its_first_node)
+{
+	struct tree_property property;
+	struct tree_cursor cursor;
+
+	write_sample();
+	assert_int_equal(fdt_nop_property(tree, 0, "cell"), 0);
+	cursor = tree_cursor_at(tree, 0);
+	assert_true(tree_next_property(&cursor, &property));
+	assert_string_equal(property.name, "wide");
+	assert_int_equal(property.size, 8);
+	assert_string_equal(tree_next_node(&cursor), "child");
+	assert_int_equal(cursor.depth, 1);
+	assert_false(tree_next_property(&cursor, &property));
+	assert_null(tree_next_node(&cursor));
+
+	cursor = tree_cursor_at(tree, fdt_first_subnode(tree, 0));
+	assert_null(tree_next_node(&cursor));
+}

@@ -54,3 +54,18 @@ TEST(a_blob_that_is_no_catalog_gives_way_to_the_built_in_one_with_a_warning)
 	assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), 1);
 	assert_true(unit("core") >= 0);
 }
+
+TEST(only_the_first_8_faulty_units_are_logged)
+{
+	struct tree_writer out;
+
+	catalog_begin(&out, blob, 16 * KIB);
+	catalog_add_list(&out, "events", 1, 1);
+	catalog_add_unit(&out, "core@18", 1);
+	for (char name[] = "a@8"; *name < 'k'; ++*name)
+		catalog_add_unit(&out, name, 2);
+	finish_blob(&out);
+	choose(FAKE_POWER9, found_under(timc_catalog_key(FAKE_POWER9)));
+	assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), 8);
+	assert_true(fake_log_contains("1 published, 10 faulty"));
+}

@@ -472,3 +472,16 @@ TEST(node_names_are_the_same_if_their_unit_addresses_are_the_same_number)
 			assert_units(SAMPLE_UNITS);
 	}
 }
+
+TEST(event_names_are_compared_as_text_even_if_they_look_like_node_names)
+{
+	int event;
+
+	build_sample();
+	event = fdt_first_subnode(blob, blob_node("/nx-events"));
+	assert_int_equal(fdt_setprop_string(blob, event, "event-name", "e@8"), 0);
+	assert_int_equal(
+		fdt_setprop_string(blob, fdt_next_subnode(blob, event), "event-name", "e@08"), 0);
+	publish_on(FAKE_POWER9, 1, UINT64_MAX);
+	assert_units(SAMPLE_UNITS);
+}
