@@ -11,8 +11,9 @@ $(foreach kind,host sanitized,$(BUILD)/$(kind)/external/imc-catalog/%.o) \
 tidy/external/imc-catalog/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 
 $(CATALOG_TOOL): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/imc-catalog/*.c) \
-		$(FLASH_SOURCES) $(CATALOG_PARSER_SOURCES)) $(BUILD)/host/$(IMC_BUILTIN) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) $$(pkg-config --libs gio-2.0) -lfdt -llzma -o $@)
+		$(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(COMMON_CATALOG_SOURCES)) \
+		$(BUILD)/host/$(IMC_BUILTIN) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(COMMON_CATALOG_LIBS) -ljson-c -o $@)
 
 .PHONY: imc-catalog
 imc-catalog: $(CATALOG_TOOL) ## Build the tool that packs, lists and checks catalogs

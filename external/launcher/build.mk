@@ -5,9 +5,10 @@
 LAUNCHER := $(BUILD)/telemark
 LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh private-apt.sh start-qemu)
 
-$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += $(GLIB_CFLAGS)
+$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 
-$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c)) FORCE
+$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c) \
+		$(COMMON_SOURCES)) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE

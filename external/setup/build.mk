@@ -32,3 +32,15 @@ ifeq ($(call set_by_user,SYSROOT),)
 endif
 
 need-run need-test: need-dtc
+
+# The guest's imc links json-c. The firmware does not, so json-c is a component of its own, and a
+# user's SYSROOT need not have it. If it does, nothing is fetched.
+SYSROOT_HAS_JSON_C := $(wildcard $(SYSROOT)/usr/lib/powerpc64le-linux-gnu/libjson-c.a)
+GUEST_JSON_C := $(if $(SYSROOT_HAS_JSON_C),$(SYSROOT),$(BUILD)/json-c)
+
+.PHONY: guest-json-c
+guest-json-c: | need-cross
+ifeq ($(SYSROOT_HAS_JSON_C),)
+	folder=$$($(FETCH) json-c) && mkdir -p $(BUILD) && \
+		{ [ $(GUEST_JSON_C) -ef "$$folder" ] || ln -sfn "$$folder" $(GUEST_JSON_C); }
+endif

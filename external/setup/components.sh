@@ -5,7 +5,7 @@
 # The components of the cache, and the recipe for each. A recipe fills $result,
 # and may use $tree for what it does not keep.
 
-components='sysroot big-endian-sysroot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
+components='sysroot big-endian-sysroot json-c guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
 
 # Set $recipe, the $folder in the cache, and the $tools that the recipe runs as
@@ -16,6 +16,7 @@ describe() {
 	case $1 in
 	sysroot) recipe=(make_sysroot) ;;
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
+	json-c) recipe=(make_json_c) ;;
 	guest) recipe=(make_guest) folder=guest-1 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
@@ -39,6 +40,11 @@ make_sysroot() {
 make_big_endian_sysroot() {
 	use_apt s390x bookworm
 	unpack "$result" libfdt-dev libcmocka-dev libcmocka0
+}
+
+make_json_c() {
+	use_apt ppc64el bookworm
+	unpack "$result" libjson-c-dev
 }
 
 # download_qemu SUITE: its newest QEMU of which the mirror serves every package.

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* imc's escaping, and its numbers for people. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdlib.h>
+/* Escaping, JSON, and amounts for people. */
+#include "external/common/json.h"
+#include "external/common/quantity.h"
+#include "external/common/text.h"
+#include "unit.h"
 
-#include <cmocka.h>
-
-#include "text.h"
+static void text_put_json(FILE *out, const char *text)
+{
+	json_print(out, json_text(text), JSON_C_TO_STRING_PLAIN);
+}
 
 static void expect(void (*put)(FILE *out, const char *text), const char *text, const char *expected)
 {
@@ -19,26 +20,23 @@ static void expect(void (*put)(FILE *out, const char *text), const char *text, c
 	assert_string_equal(printed, expected);
 }
 
-static void printable_text_of_every_length_is_kept(void **state)
+TEST(printable_text_of_every_length_is_kept)
 {
 	static const char text[] = "a \"\\~ \u00a0 \u20ac \U0010ffff";
 
-	(void)state;
 	expect(text_put_plain, text, text);
 }
 
-static void what_could_steer_a_terminal_is_escaped(void **state)
+TEST(what_could_steer_a_terminal_is_escaped)
 {
-	(void)state;
 	expect(text_put_plain, "\t\n\033\177", "\\x09\\x0a\\x1b\\x7f");
 	expect(text_put_plain, "\xc2\x9b", "\\xc2\\x9b");
 	expect(text_put_plain, "\xe2\x80\xa8", "\\xe2\\x80\\xa8");
 	expect(text_put_plain, "\xe2\x81\xa9", "\\xe2\\x81\\xa9");
 }
 
-static void what_is_not_utf8_is_escaped(void **state)
+TEST(what_is_not_utf8_is_escaped)
 {
-	(void)state;
 	expect(text_put_plain, "\x80\xff", "\\x80\\xff");
 	expect(text_put_plain, "\xe2\x82", "\\xe2\\x82"); /* cut short */
 	expect(text_put_plain, "\xc3(", "\\xc3(");
@@ -47,24 +45,22 @@ static void what_is_not_utf8_is_escaped(void **state)
 	expect(text_put_plain, "\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80");
 }
 
-static void json_and_labels_cannot_be_broken_out_of(void **state)
+TEST(json_and_labels_cannot_be_broken_out_of)
 {
-	(void)state;
-	expect(text_put_json, "\"\n\\", "\"\\\"\\\\x0a\\\\\"");
+	expect(text_put_json, "\"\n\\", "\"\\\"\\\\x0a\\\\\"\n");
 	expect(text_put_label, "\"\n\\", "\"\\\"\\\\x0a\\\\\"");
-	expect(text_put_json, NULL, "null");
+	expect(text_put_json, NULL, "null\n");
 }
 
-static void a_csv_field_is_one_field_and_no_formula(void **state)
+TEST(a_csv_field_is_one_field_and_no_formula)
 {
-	(void)state;
 	expect(text_put_csv, "", "\"\"");
 	expect(text_put_csv, "a,\"\n=", "\"a,\"\"\\x0a=\"");
 	expect(text_put_csv, "=1", "\"'=1\"");
 	expect(text_put_csv, "@a", "\"'@a\"");
 }
 
-static void quantities_have_three_digits(void **state)
+TEST(quantities_have_three_digits)
 {
 	struct quantity quantities[] = {
 		quantity_of_bytes(0),	 quantity_of_bytes(1000),  quantity_of_bytes(256 << 20),
@@ -74,21 +70,40 @@ static void quantities_have_three_digits(void **state)
 		"0 B", "0.98 KiB", "256 MiB", "999", "10.0 k", "1.00 M"
 	};
 
-	(void)state;
 	for (size_t i = 0; i < sizeof(texts) / sizeof(texts[0]); i++)
 		assert_string_equal(quantities[i].text, texts[i]);
 }
 
-int main(void)
+TEST(invisible_characters_are_escaped)
 {
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(printable_text_of_every_length_is_kept),
-		cmocka_unit_test(what_could_steer_a_terminal_is_escaped),
-		cmocka_unit_test(what_is_not_utf8_is_escaped),
-		cmocka_unit_test(json_and_labels_cannot_be_broken_out_of),
-		cmocka_unit_test(a_csv_field_is_one_field_and_no_formula),
-		cmocka_unit_test(quantities_have_three_digits),
-	};
+	expect(text_put_plain, "\xe2\x80\x8b", "\\xe2\\x80\\x8b"); /* a zero-width space */
+	expect(text_put_plain, "\xef\xbb\xbf", "\\xef\\xbb\\xbf"); /* a byte-order mark */
+}
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+static void expect_json(json_object *value, const char *expected)
+{
+	char printed[128] = "";
+	FILE *out = fmemopen(printed, sizeof(printed), "w");
+
+	json_print(out, value, JSON_C_TO_STRING_PLAIN);
+	fclose(out);
+	assert_string_equal(printed, expected);
+}
+
+TEST(json_numbers_keep_their_digits)
+{
+	expect_json(json_decimal(0.1, 6), "0.100000\n");
+	expect_json(json_decimal(1e20, 0), "100000000000000000000\n");
+	expect_json(json_unsigned(UINT64_MAX), "18446744073709551615\n");
+	expect_json(json_hex(UINT64_MAX), "\"0xffffffffffffffff\"\n");
+}
+
+TEST(a_json_array_of_lines_has_one_element_on_each_line)
+{
+	json_object *lines = json_new_lines(0);
+
+	json_set(json_append(lines, json_new_object()), "event", json_text("a/b/"));
+	json_append(lines, NULL);
+	expect_json(lines, "[\n{\"event\":\"a/b/\"},\nnull\n]\n");
+	expect_json(json_new_lines(2), "[]\n");
 }
