@@ -108,9 +108,9 @@ done <<'END'
 1|empty|serve data:0:0
 1|neither a file|serve .
 2|1 to 4095 files|serve
-2|no option --offset|serve --offset 1 data
+2|no option '--offset'|serve --offset 1 data
 2|not a command|fetch
-2|not an option|get --fast
+2|no option '--fast'|get --fast
 2|needs a value|get -o
 2|PEER must|get 0.0.0.0 1
 2|STAG must|get 127.0.0.1 0x100000000
