@@ -6,7 +6,7 @@
 #   INSTALL_PRIVATE    files and folders that the launcher finds beside itself
 #   INSTALL_LIBRARIES  for lib; a link stays a link
 #   INSTALL_HEADERS    for include
-#   INSTALL_MANUALS    NAME.SECTION; those in external/*/ are found unasked
+#   INSTALL_MANUALS    NAME.SECTION; those in external/*/ are found automatically
 #   INSTALL_DOCUMENTS  for share/doc/telemark
 
 PREFIX ?= /usr/local
