@@ -13,16 +13,24 @@ all_ok() {
 		same "$(grep '^1\.\.' "$work/out")" "1..$(grep -c '^ok' "$work/out")"
 }
 
-# What check_imc() must cause, with nothing before it from the refused calls.
-# expected_writes HTM_MODE PDBAR EVENT_MASK TRACE TRACE_SETTING
+# stop_all CHIPS HTM_MODE HTM_MODE: every core of every chip is told to stop.
+stop_all() {
+	for chip in $(seq 0 $(($1 - 1))); do
+		printf "$chip %s 0xe000000000000000\n" "$2" "$3"
+	done
+}
+
+# What check_threads() and check_imc() must cause, with nothing from the refused calls.
+# expected_writes CHIPS HTM_MODE SECOND_CORES_HTM_MODE PDBAR EVENT_MASK TRACE TRACE_SETTING
 expected_writes() {
-	stop="0 $1 0xe000000000000000"
-	start="0 $1 0xe800000000000000"
-	mask="0 $3 0x0402010000000000"
-	printf '%s\n' "$stop" \
-		"0 $2 0x0000000010000000" "$mask" "$stop" "$start" "0 $4 $5" \
-		"$stop" "0 $2 0x0000000010004000" "$mask" "$stop" "$start" "$stop" \
-		"0 $2 0x0000000010000000" "$mask" "$stop" "$start" "$stop"
+	all=$(stop_all "$1" "$2" "$3")
+	stop="0 $2 0xe000000000000000"
+	start="0 $2 0xe800000000000000"
+	mask="0 $5 0x0402010000000000"
+	printf '%s\n' "$all" "$all" "$all" "$all" "$stop" \
+		"0 $4 0x0000000010000000" "$mask" "$stop" "$start" "0 $6 $7" \
+		"$stop" "0 $4 0x0000000010004000" "$mask" "$stop" "$start" "$all" \
+		"0 $4 0x0000000010000000" "$mask" "$stop" "$start" "$all"
 }
 
 # try MACHINE QEMU BYTE_ORDER CHIPS
@@ -35,8 +43,8 @@ try() {
 	check "$name: every call gives its result" all_ok
 
 	case $1 in
-	powernv9) set -- 0x10012200 0x1001220b 0x20010aa8 0x20010aa9 0x7fffffc142020000 ;;
-	*) set -- 0x20018680 0x2001868b 0x20028400 0x20028401 0x3fffffc142020000 ;;
+	powernv9) set -- "$4" 0x10012200 0x10012300 0x1001220b 0x20010aa8 0x20010aa9 0x7fffffc142020000 ;;
+	*) set -- "$4" 0x20018680 0x20014680 0x2001868b 0x20028400 0x20028401 0x3fffffc142020000 ;;
 	esac
 	check "$name: only accepted IMC calls write, and power-off stops the engine" \
 		same "$(grep -E '^[0-9]+ 0x[123]' "$work/trace")" "$(expected_writes "$@")"
