@@ -76,7 +76,8 @@ void log_line(enum log_level level, const char *format, ...)
 	append(line, size + 1);
 
 	/* A stuck console costs one wait, not one for each line. */
-	memcpy(line + size, "\r\n", 2);
+	line[size] = '\r';
+	line[size + 1] = '\n';
 	if (!console_muted && uart_write(line, size + 2, CONSOLE_TIMEOUT) < size + 2)
 		console_muted = true;
 }

@@ -6,6 +6,13 @@
 # shellcheck disable=SC2034
 console_warnings='WARNING:|Oops|BUG:|Call Trace|[Ff]ailed to (stop|start|init).*(imc|counters)'
 
+# relay_result 'ok'|'not ok' TEXT: the text is escaped already, and may end in a directive.
+relay_result() {
+	local claim=${2%% # *} directive=
+	[[ $claim == "$2" ]] || directive=${2#* # }
+	tap_result "$1" "${claim//\\#/#}" "$directive"
+}
+
 # relay_results FILE [ENDING...]: make the results our own, and count the
 # programs that finished in $finished. An ENDING is what led to a later boot.
 # $relay_prefix, if set, goes before each claim of the first boot.
@@ -15,7 +22,7 @@ relay_results() {
 	while IFS= read -r line; do
 		case $line in
 		'ok '* | 'not ok '*)
-			tap_result "${line%% [0-9]*}" "$prefix${line#* - }"
+			relay_result "${line%% [0-9]*}" "$prefix${line#* - }"
 			((++results))
 			;;
 		"1..$results") ((++finished, results = 0)) ;;

@@ -42,6 +42,12 @@ finish() {
 	exit $((tap_failures > 0))
 }
 
+# bail_out WHY: give up on the whole test.
+bail_out() {
+	echo "Bail out! $1"
+	exit 2
+}
+
 # Copy standard input as comments.
 note() {
 	sed 's/^/# /'
@@ -53,6 +59,22 @@ note() {
 same() {
 	[ "$1" = "$2" ] && return
 	printf 'expected: %s\n     got: %s\n' "$2" "$1" | note
+	return 1
+}
+
+# eventually COMMAND...: try for five minutes or more, since a busy host slows a guest down.
+eventually() {
+	tap_tries=3000
+	until "$@"; do
+		[ $((tap_tries -= 1)) -gt 0 ] || return
+		sleep 0.1
+	done
+}
+
+# has PATTERN FILE: a line of the file matches.
+has() {
+	grep -aqE -- "$1" "$2" && return
+	tail -n 20 "$2" | cat -v | note
 	return 1
 }
 

@@ -1,14 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # shellcheck shell=bash
 #
-# What the launcher's tests share.
+# What the shell tests on the host share. tap.sh has the helpers that a guest can use too.
 
 . external/selftest/tap.sh
 
+build=${BUILD:-build}
 # shellcheck disable=SC2034 # for the tests
-telemark=${BUILD:-build}/telemark
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+telemark=$build/telemark
+
+clean_up() {
+	jobs -p | xargs -r kill
+	wait
+	rm -rf "$work"
+} 2>/dev/null
+
+work=$(mktemp -d) || exit
+trap clean_up EXIT
 
 # Run a command, keeping its status in $status and its output in $work.
 capture() {
@@ -20,15 +28,22 @@ capture() {
 ended() {
 	[[ $status == "$1" ]] && grep -qF -- "$2" "$work/err" && return
 	echo "# status $status"
-	tail "$work/err" | sed 's/^/# /'
+	tail "$work/err" | note
 	return 1
 }
 
-# Wait up to five minutes for a command to succeed.
-eventually() {
-	local deadline=$((SECONDS + 300))
-	until "$@"; do
-		((SECONDS < deadline)) || return
-		sleep 0.1
-	done
+# refuses STATUS REGEX COMMAND...: it exits so, gives that reason, and prints no result.
+refuses() {
+	capture "${@:3}"
+	has "$2" "$work/err" && same "$status" "$1" && same "$(head -c 500 "$work/out")" ''
+}
+
+# The same, where the reason must be a single line.
+refuses_in_one_line() {
+	refuses "$@" && same "$(wc -l <"$work/err")" 1
+}
+
+# is_gone PID
+is_gone() {
+	[[ $(ps -o state= -p "$1") != [^Z] ]]
 }

@@ -2,14 +2,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # test/run lets no kind of failure through.
-. external/selftest/tap.sh
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+. test/support/helpers.sh
 
 # totals SCRIPT EXPECTED: the runner's last line and its status.
 totals() {
-	printf '#!/bin/sh\n. %s\n%s\n' external/selftest/tap.sh "$1" >"$work/test"
+	printf '#!/bin/bash\n. %s\n%s\n' external/selftest/tap.sh "$1" >"$work/test"
 	chmod +x "$work/test"
 	BUILD=$work test/run "$work/test" >"$work/out"
 	same "$?: $(tail -n 1 "$work/out")" "$2"
@@ -25,5 +22,10 @@ check 'a wrong plan fails' totals 'check a true; echo 1..2' '1: 1 passed, 1 fail
 check 'an empty test fails' totals finish '1: 0 passed, 1 failed'
 check 'a bad status fails' totals 'check a true; echo 1..1; exit 3' '1: 1 passed, 1 failed'
 check 'a crash fails' totals 'check a true; echo 1..1; kill -KILL $$' '1: 1 passed, 1 failed'
+relay='. external/selftest/relay.sh; relay_results'
+check "a guest's skip is counted as a skip" \
+	totals "$relay <(check a true; skip b why); finish" '0: 1 passed, 0 failed, 1 skipped'
+check "a guest's false claim fails, whatever its text" \
+	totals "$relay <(check 'a # SKIP' false); finish" '1: 0 passed, 1 failed'
 TEST_TIMEOUT=1 check 'a hang fails' totals 'sleep 1000' '1: 0 passed, 1 failed'
 finish

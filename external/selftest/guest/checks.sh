@@ -25,15 +25,6 @@ all_cpus_are_online() {
 	holds $cpus/online "$(range 0 $cpu_count)"
 }
 
-# Try for two minutes or more.
-eventually() {
-	local tries=600
-	until "$@"; do
-		[ $((tries -= 1)) -gt 0 ] || return
-		sleep 0.2
-	done
-}
-
 # perf_reads LINES EVENT [OPTION...]: perf gives that many counts, all numbers.
 perf_reads() {
 	local lines="$1" event="$2"

@@ -7,6 +7,7 @@
 /* The report in the tree lists every faulty unit. Logging them all could flood the log. */
 #define LOGGED_FAULT_LIMIT 8
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): the limit is large, but it is meant. */
 _Static_assert(sizeof(struct timc_catalog) <= TIMC_CATALOG_SIZE, "the host provides that much");
 
 static bool parse(struct timc_catalog *catalog, const void *blob, size_t size, struct reason *why)

@@ -5,8 +5,8 @@
 
 play() {
 	local small large
-	small=$(unshare -rn "$bench/pingpong-on-veth" "$1" 64 10000)
-	large=$(unshare -rn "$bench/pingpong-on-veth" "$1" 65536 1000)
+	small=$("$bench/pingpong-on-veth" "$1" 64 10000)
+	large=$("$bench/pingpong-on-veth" "$1" 65536 1000)
 	printf 'small %s\nlarge %s\n' "$small" "$large" | record "$1"
 }
 

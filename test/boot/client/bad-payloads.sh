@@ -2,13 +2,10 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # A payload that cannot run gets one line and a power-off: bad-payloads.sh QEMU
 set -u
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-build=${BUILD:-build}
 qemu=$1
 client=$build/client/calls-little.elf
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # ends_with PAYLOAD TEXT
 ends_with() {

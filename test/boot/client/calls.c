@@ -81,7 +81,8 @@ static void check_pointers(void)
 	expect("no call takes a pointer past RAM", calls_that_accept(RAM_END), 0);
 	expect("no call takes a pointer into the firmware", calls_that_accept(handover.opal_entry),
 	       0);
-	expect("nor through the linear map", calls_that_accept(LINEAR_MAP | handover.opal_base), 0);
+	expect("no call takes a pointer into the firmware through the linear map",
+	       calls_that_accept(LINEAR_MAP | handover.opal_base), 0);
 	expect("no call takes a pointer with another top nibble",
 	       calls_that_accept(1ul << 62 | PAGE_OF(0)), 0);
 	expect("no call takes a pointer that wraps", calls_that_accept(-4), 0);
@@ -106,7 +107,7 @@ static void check_clock(void)
 	gives(OPAL_PARAMETER, OPAL_RTC_WRITE, 0x20400101, 0x2400000000000000);
 	gives(OPAL_SUCCESS, OPAL_RTC_READ, &date, &time);
 	expect("the clock keeps the last good date", big32(date), 0x20400229);
-	expect("and its hour", big64(time) >> 56, 0x13);
+	expect("the clock keeps the last good hour", big64(time) >> 56, 0x13);
 }
 
 static void check_xscom(void)
@@ -166,10 +167,10 @@ static void send_visitor(uint64_t other, uint64_t flags)
 	expect("the other thread is parked", thread_status(other), OPAL_THREAD_INACTIVE);
 	gives(OPAL_SUCCESS, OPAL_START_CPU, other, thread_entry);
 	wait_for_count(&visits, may_leave + 1);
-	expect("it arrives with its PIR in r3", visitor, other);
-	expect("and the interrupt byte order that was asked for", !!(visitor_hid0 & HILE),
-	       flags == OPAL_REINIT_CPUS_HILE_LE);
-	expect("it shows as started", thread_status(other), OPAL_THREAD_STARTED);
+	expect("a started thread arrives with its PIR in r3", visitor, other);
+	expect("a started thread has the interrupt byte order that was asked for",
+	       !!(visitor_hid0 & HILE), flags == OPAL_REINIT_CPUS_HILE_LE);
+	expect("a started thread shows as started", thread_status(other), OPAL_THREAD_STARTED);
 	gives(OPAL_WRONG_STATE, OPAL_START_CPU, other, thread_entry);
 	__atomic_add_fetch(&may_leave, 1, __ATOMIC_RELEASE);
 	wait_until_parked(other);

@@ -2,11 +2,8 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # Run the client's good and bad calls, and check the SCOM writes that they cause.
 set -u
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-build=${BUILD:-build}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 all_ok() {
 	lacks '^not ok' "$work/out" &&

@@ -13,11 +13,6 @@ rm -rf "$records"
 mkdir -p "$records"
 echo "# the images and logs are in $records"
 
-bail_out() {
-	echo "Bail out! $1"
-	exit 2
-}
-
 # pack ARGUMENT...
 pack() {
 	"$build/imc-catalog" pack --flash --output "$image" "$@" >"$records/pack" 2>&1 ||

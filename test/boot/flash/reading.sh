@@ -48,7 +48,7 @@ check 'a Power11 with no catalog to borrow takes the built-in one' \
 
 pack_own --ecc && flip_in_stream 0x10
 check 'one flipped bit leaves the catalog usable' boots_with 'catalog from flash'
-check 'and is logged' grep -q 'ECC corrected.*flipped bits: 1$' "$records/console"
+check 'a corrected bit is logged' grep -q 'ECC corrected.*flipped bits: 1$' "$records/console"
 
 for layer in hiomap ffs-header ffs-entry ecc signed imcc xz tree; do
 	damage $layer

@@ -3,10 +3,10 @@
 
 $(BUILD)/handover/probe.elf: $(addprefix test/boot/handover/,probe.c snapshot.S snapshot.h) \
 		$(CLIENT_SHARED) include/registers.h FORCE | need-cross
-	$(call build,$(CROSS)gcc $(CLIENT_CFLAGS) -Itest/client -mbig-endian \
+	$(call build,$(CROSS)gcc $(CLIENT_CFLAGS) -Itest/boot/client -mbig-endian \
 		-e snapshot_boot_entry -T $(filter %.lds,$^) $(filter %.c %.S,$^) -o $@)
 
-tidy/test/boot/handover/%: PART_CFLAGS += -Iinclude -Itest/client -ffreestanding \
+tidy/test/boot/handover/%: PART_CFLAGS += -Iinclude -Itest/boot/client -ffreestanding \
 	--target=powerpc64-linux-gnu
 
 TESTS += test/boot/handover/compare.sh test/boot/handover/reserved.sh

@@ -2,13 +2,10 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # A payload sees the same under Telemark and skiboot, but for the accepted differences.
 set -u
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-build=${BUILD:-build}
 here=test/boot/handover
 skiboot=$("$build/setup/fetch" qemu-10.0)/usr/share/qemu/skiboot.lid || exit
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 export LC_ALL=C
 
 # probe MACHINE FIRMWARE OUTPUT

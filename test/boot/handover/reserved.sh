@@ -2,12 +2,9 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # Boot with device trees that reserve memory.
 set -u
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-build=${BUILD:-build}
 probe=$build/handover/probe.elf
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # boot_with PAYLOAD RESERVE_MAP_ENTRY [NODES]
 boot_with() {
@@ -48,7 +45,7 @@ check "the payload's reserve map has the loader's entry" \
 	printed 'fact header reserve-map 0x10000000+0x2000'
 check "a region's one-cell numbers reach the payload as two cells" \
 	printed '/page@10001000 reg 00000000100010000000000000003000'
-check 'so does the size of a region that the OS is to place' \
+check 'the size of a region that the OS is to place reaches the payload as two cells' \
 	printed '/anywhere size 0000000000010000'
 
 check 'a reservation where the firmware lives is fatal' is_fatal '0x2ffff000 0x1001' \

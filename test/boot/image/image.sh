@@ -2,11 +2,8 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # The stack protector works, and the image does not depend on where it was built.
 set -u
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-build=${BUILD:-build}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 smashed_stack_is_fatal() {
 	canary=$("${CROSS:-powerpc64le-linux-gnu-}nm" "$build/telemark.elf" |

@@ -32,7 +32,7 @@ check 'nothing else is logged by default' \
 
 run_client big --engine-options log=on
 check 'a big-endian client gets its counts' client_passed
-check 'its misuses are the same' same "$(misuses)" "$expected"
+check 'a big-endian client has the same misuses' same "$(misuses)" "$expected"
 for line in 'core 0: PDBAR page 0x10000000 (0x1001220b = 0x0000000010000000)' \
 	'core 1: HTM mode running' 'core 1: HTM mode stopped' \
 	'core 0: PIR 0x1 LDBAR trace at 0x11000000' 'nest: HOMER at' 'nest: command pause'; do
@@ -43,14 +43,15 @@ run_client little --engine 0
 check 'with no model, the client runs but counts nothing' \
 	grep -q '^not ok .* the thread counts its one spin: got 0,' "$work/out"
 
-refuses() {
+# with_options OPTIONS REASON [DESCRIPTION]
+with_options() {
 	run_client little --engine-options "$1"
-	check "refuses ${3:-$1}" ended 125 "$2"
+	check "the model refuses ${3:-$1}" ended 125 "$2"
 }
 
 truncate -s 2G "$work/other"
-refuses log=on,colour=red "unknown option 'colour=red'"
-refuses dead=1 'chip 1, which this machine does not have'
-refuses "ram=$work/absent" 'No such file' 'a missing RAM file'
-refuses "ram=$work/other" "is not the guest's RAM" "a file that is not the guest's RAM"
+with_options log=on,colour=red "unknown option 'colour=red'"
+with_options dead=1 'chip 1, which this machine does not have'
+with_options "ram=$work/absent" 'No such file' 'a missing RAM file'
+with_options "ram=$work/other" "is not the guest's RAM" "a file that is not the guest's RAM"
 finish

@@ -3,12 +3,9 @@
 #
 # What the catalog tool's tests share. They run in a scratch folder that holds
 # the built-in catalogs as p9.dts and p10.dts, and dtc's blobs of them.
-# shellcheck source=external/selftest/tap.sh
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-program=$(realpath "${BUILD:-build}/imc-catalog") || exit
-work=$(mktemp -d) || exit
-trap 'rm -rf "$work"' EXIT
+program=$(realpath "$build/imc-catalog") || exit
 for n in 9 10; do
 	cp "hw/catalogs/power$n.dts" "$work/p$n.dts" || exit
 	dtc -q -o "$work/p$n.dtb" "$work/p$n.dts" || exit

@@ -13,7 +13,7 @@ bytes=$((256 << 20))
 check_stream() {
 	check "stat reports a $1 of 256 MiB within 5%, on the chip that has the memory" \
 		holds "$1" ".chips[1] | .chip == 1 and (.$2.value | near($bytes; 0.05))"
-	check 'and under 5% of it in the other direction and on the other chip' \
+	check "stat reports under 5% of a $1 in the other direction and on the other chip" \
 		holds "$1" "[.chips[1].$3, .chips[0].$2, .chips[0].$3] |
 			all(.value != null and .value < $bytes * 0.05)"
 }
@@ -47,24 +47,27 @@ check_stat() {
 			near($(awk 'END { print $2 }' "$records/perf"); 0.02)"
 	check_instructions
 	check "stat passes on a command's exit status" says exits.status '^7$'
-	check 'and its death by a signal' says killed.status '^143$'
+	check "stat passes on a command's death by a signal" says killed.status '^143$'
 	check 'stat names a command that does not exist' fails absent 127 no-such-program
 	check '-I gives a line for each interval, and the intervals cover the run' \
 		holds intervals '$all | length > 3 and (.[-1].time as $last | map(.seconds) | add | near($last; 0.001))'
 	check '--csv gives a row of numbers for each metric of each chip and core' \
 		same "$(grep -cE '^[0-9.]+,[0-9.]+,[01],[0-9]*,[a-z_]+,[0-9]+,[0-9]+,$' "$records/stat.csv")" 16
-	check 'stat tells an ordinary user how to get permission' fails nobody-stat 1 'root.*CAP_PERFMON'
+	check 'stat tells an ordinary user how to get permission' \
+		fails nobody-stat 1 'root.*CAP_PERFMON'
 }
 
 check_metrics() {
 	check 'promtool accepts the gauges' promtool_accepts gauges
-	check 'they have each chip' says gauges '^imc_memory_read_bytes_per_second\{chip="1"\} [0-9]+$'
+	check 'the gauges have each chip' \
+		says gauges '^imc_memory_read_bytes_per_second\{chip="1"\} [0-9]+$'
 	check 'promtool accepts the counters' promtool_accepts collector/imc.prom
 	check 'metrics -I ends cleanly and leaves no draft' \
 		same "$(<"$records/collector.status") $(ls "$records/collector")" '0 imc.prom'
 	scrape
-	check 'node_exporter reads the file without an error' says served '^node_textfile_scrape_error 0'
-	check "and serves each core's counter" \
+	check 'node_exporter reads the file without an error' \
+		says served '^node_textfile_scrape_error 0'
+	check "node_exporter serves each core's counter" \
 		same "$(grep -cE '^imc_instructions_total\{chip="[01]",core="[0-9]+"\} ' "$records/served")" 4
 }
 
@@ -77,12 +80,13 @@ check_status() {
 		".pmus | all(.registered) and (map(.events) | add) == $(wc -l <"$records/sysfs-events")"
 	check 'status shows idle engines as stopped' \
 		holds status.json '.cores | length == 4 and all(.mode == "stopped" and .starts == 0 and .page)'
-	check 'and counting engines and running microcode under stat' holds counting.json \
+	check 'status shows counting engines and running microcode under stat' holds counting.json \
 		'(.cores | all(.mode == "counting" and .starts > 0)) and [.chips[].microcode_now] == ["running", "running"]'
 	check 'status numbers the cores as stat does' \
 		same "$(jq -c '[.cores[] | [.chip, .core]]' "$records/status.json")" \
 		"$(jq -c '[.cores[] | [.chip, .core]]' "$records/loop")"
-	check 'status gives an ordinary user all but the live state, and says why' holds nobody-status \
+	check 'status gives an ordinary user all but the live state, and says why' \
+		holds nobody-status \
 		'[.missing[].cause] == ["not-root"] and .cores == [] and (.chips | length == 2 and all(.microcode_at_boot))'
 }
 
@@ -92,21 +96,25 @@ check_list() {
 	check 'each has its description' holds list.json 'all(.description | length > 0)'
 	check 'a pattern is a part of a name, in any case' holds list-part \
 		'any(.event == "core_imc/CPM_NON_IDLE_INST/") and all(.name | contains("_NON_IDLE_INST"))'
-	check 'or of a description' holds list-text 'length == 8 and all(.pmu | startswith("nest_mcs"))'
-	check 'or a glob' holds list-glob 'map(.name) == ["CPM_NON_IDLE_INST", "CPM_NON_IDLE_PCYC"]'
+	check 'a pattern is also a part of a description' \
+		holds list-text 'length == 8 and all(.pmu | startswith("nest_mcs"))'
+	check 'a pattern may be a glob' \
+		holds list-glob 'map(.name) == ["CPM_NON_IDLE_INST", "CPM_NON_IDLE_PCYC"]'
 	check 'a pattern that matches nothing is an error' fails list-none 1 no-such-event
 }
 
 check_hotplug() {
 	check 'a core that goes offline is not available, while the others count' holds hotplug \
 		'$all | any(.cores | .[3].instructions.not_available == "it is offline" and .[0].instructions.value > 0)'
-	check 'it counts a loop within 5% once it is back' holds hotplug \
+	check 'a core that is back online counts a loop within 5%' holds hotplug \
 		'$all | map(.cores[3].user_instructions.value) | .[rindex(null):] | add | near(134217728; 0.05)'
 }
 
 check_busy() {
-	check 'stat names the IMC mode that is in its way' says busy.errors '^imc: thread_imc or trace_imc is in use'
-	check 'and gives up at the first core' holds after-busy '[.cores[] | select(.mode != "stopped")] | length <= 1'
+	check 'stat names the IMC mode that is in its way' \
+		says busy.errors '^imc: thread_imc or trace_imc is in use'
+	check 'stat gives up at the first core when another mode is in use' \
+		holds after-busy '[.cores[] | select(.mode != "stopped")] | length <= 1'
 }
 
 fetch_prometheus

@@ -42,12 +42,13 @@ check 'stat gives no number for the chip with a dead nest, and says why' holds s
 check "stat still has the other chip's memory and every core" holds stat.json \
 	'[.chips[0].memory_read_bytes, .cores[].instructions] | length == 5 and all(.value != null)'
 check 'the text names the dead chip' says stat '^chip 1 +memory not available'
-check 'CSV leaves its numbers empty' says stat.csv ',1,,memory_read_bytes,,,".*no nest'
-check 'Prometheus gets no series for it' lacks '^imc_memory.*chip="1"' "$records/gauges"
-check 'but a reason' says gauges '^imc_not_available\{chip="1",metric="memory_read_bytes",reason=".*no nest'
+check 'CSV has no numbers for a dead nest' says stat.csv ',1,,memory_read_bytes,,,".*no nest'
+check 'Prometheus gets no series for a dead nest' lacks '^imc_memory.*chip="1"' "$records/gauges"
+check 'Prometheus gets the reason for a dead nest' \
+	says gauges '^imc_not_available\{chip="1",metric="memory_read_bytes",reason=".*no nest'
 check "status shows the chip's microcode" holds status.json \
 	'.chips[1] == {chip: 1, has_nest: false, microcode_at_boot: "not-started", microcode_now: "not-started"}'
-check 'and explains that chip alone' holds status.json \
+check 'status explains only the chip whose nest is dead' holds status.json \
 	'missing("no-nest") | length == 1 and (.[0].reason | test("^chip 1 .*not alive"))'
 check 'status groups the units that were dropped for one reason' holds status.json \
 	'missing("faulty") | length == 1 and .[0].units == ["first@8", "second@8"] and (.[0].reason | contains("offset"))'
@@ -56,11 +57,12 @@ check "status names the catalog's source" says status '^Catalog: +flash$'
 check 'odd text stays text in JSON' \
 	same "$(jq -r '.[] | select(.pmu == "nest_odd,unit+_imc") | .name, .description' "$records/list.json")" \
 	"$name"$'\n'"$description"
-check 'on the terminal' same "$(grep -A 1 ODD_ "$records/list")" \
+check 'odd text stays text on the terminal' \
+	same "$(grep -A 1 ODD_ "$records/list")" \
 	"nest_odd,unit+_imc/$name/"$'\n'"    $description"
-check 'in CSV, where it is no formula either' same "$(grep ODD_ "$records/list.csv")" \
+check 'odd text stays text in CSV, and is no formula' same "$(grep ODD_ "$records/list.csv")" \
 	"\"nest_odd,unit+_imc/${name//\"/\"\"}/\",\"nest_odd,unit+_imc\",\"${name//\"/\"\"}\",,,\"'${description//\"/\"\"}\""
-check 'and in a label' says gauges '^imc_pmu_info\{pmu="nest_odd,unit\+_imc"\} 1$'
+check 'odd text stays text in a label' says gauges '^imc_pmu_info\{pmu="nest_odd,unit\+_imc"\} 1$'
 check 'promtool accepts the labels' promtool_accepts gauges
 for record in list list.json list.csv; do
 	check "$record is UTF-8 without control characters" is_plain_text "$record"

@@ -4,23 +4,17 @@
 #
 # Boot Linux, have guest/record-imc run imc there, and judge what it kept.
 
-# shellcheck source=external/selftest/tap.sh
-. external/selftest/tap.sh
+. test/support/helpers.sh
 
-build=${BUILD:-build}
 records=$build/test-logs/imc/$(IFS=, && echo "$(basename "$0" .sh)${*:+,$*}")
 rm -rf "$records"
 mkdir -p "$records"
 echo "# the outputs and logs are in $records"
 
-bail_out() {
-	echo "Bail out! $1"
-	exit 2
-}
-
 # boot COMMAND FLAG...: on two chips of two cores.
 boot() {
 	"$build/telemark" --chips 2 --cores 2 --file test/tools/imc/guest/record-imc \
+		--file external/selftest/tap.sh \
 		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --console-log "$records/console" \
 		--cmd "$@" >"$records/out" 2>"$records/errors"
 	check 'Linux runs to the end and powers off' same $? 0
@@ -62,7 +56,7 @@ fails() {
 check_instructions() {
 	check "stat counts a loop's user instructions within 5%, on its core" \
 		holds loop '.cores[3].user_instructions.value | near(134217728; 0.05)'
-	check 'and under 5% of them on the three other cores' \
+	check "stat counts under 5% of a loop's instructions on the three other cores" \
 		holds loop '[.cores[:3][].user_instructions.value + 0] | add < 134217728 * 0.05'
 	check 'user and kernel instructions add up to all instructions' \
 		holds loop '.cores[3] | .instructions.value as $total |

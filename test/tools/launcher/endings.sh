@@ -12,10 +12,6 @@ image spin '\x48\x00\x00\x00' # b .
 # lis r3, 0x7000; sldi r3, r3, 16; ld r4, 0(r3), where there is no memory
 image checkstop '\x3c\x60\x70\x00\x78\x63\x83\xe4\xe8\x83\x00\x00'
 
-is_gone() {
-	[[ $(ps -o state= -p "$1") != [^Z] ]]
-}
-
 leaves_nothing_after() {
 	local launcher qemu
 	mkdir -p "$work/tmp"
@@ -28,7 +24,7 @@ leaves_nothing_after() {
 
 capture "$telemark" --cmd 'echo c >/proc/sysrq-trigger'
 check 'a panic fails with its reason' ended 125 'panicked (sysrq triggered crash)'
-check "and shows the console's tail" ended 125 'Call Trace'
+check "a panic shows the console's tail" ended 125 'Call Trace'
 
 capture "$telemark" --cmd 'poweroff -f'
 check 'an early power-off fails' ended 125 'powered off before the command ended'

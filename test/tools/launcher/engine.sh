@@ -28,14 +28,14 @@ check '--engine-options repeats, and reaches the plugin' loads ',log=on,dead=0,f
 capture "$telemark" --dry-run --engine 0
 check '--engine 0 gives plain QEMU' loads_nothing
 make_dry_run ENGINE=0
-check 'so does ENGINE=0' loads_nothing
+check 'ENGINE=0 gives plain QEMU' loads_nothing
 make_dry_run ENGINE_OPTIONS=log=on
 check 'ENGINE_OPTIONS reaches the plugin' loads ',log=on'
 
 capture "$telemark" --dry-run --qemu 7.2
 check 'QEMU 7.2 goes on with no plugin' loads_nothing
-check 'and is told of in one line' same "$(<"$work/err")" \
+check 'one line says that QEMU 7.2 counts nothing' same "$(<"$work/err")" \
 	'telemark: the IMC counters will read 0: the engine model needs QEMU 10.0 or later'
 capture "$telemark" --dry-run --qemu 7.2 --engine 0
-check 'which --engine 0 silences' same "$status $(<"$work/err")" '0 '
+check '--engine 0 silences the notice about QEMU 7.2' same "$status $(<"$work/err")" '0 '
 finish

@@ -4,13 +4,9 @@
 # The launcher refuses what cannot work, names the cause, and boots nothing.
 . test/support/helpers.sh
 
-fails_with() {
-	capture "$telemark" --dry-run "${@:2}"
-	ended 125 "$1" && [[ ! -s $work/out ]]
-}
-
-refuses() {
-	check "refuses $1" fails_with "${@:2}"
+# dry_run_fails REASON FLAG...
+dry_run_fails() {
+	refuses 125 "$1" "$telemark" --dry-run "${@:2}"
 }
 
 asks_qemu_for() {
@@ -25,49 +21,56 @@ printf '\177ELF Linux version 4.19 POWER9' >"$work/power9-only"
 mkdir "$work/other"
 echo text | tee "$work/text" "$work/other/text" >"$work/busybox"
 
-refuses 'an unknown flag' 'see --help' --colour
-refuses 'a stray argument' "unexpected argument 'ls'" ls
-refuses 'an unknown machine' "unknown machine 'powernv8'" --machine powernv8
-refuses 'a count that is no number' 'takes a whole number' --cores 2x
-refuses '3 chips' 'chips, not 3' --chips 3
-refuses '32 chips' 'chips, not 32' --chips 32
-refuses 'no cores' '1 to 24 cores' --cores 0
-refuses '25 POWER9 cores' '1 to 24 cores' --cores 25
-refuses '33 POWER10 cores' '1 to 32 cores' --machine powernv10 --cores 33
-refuses '13 big POWER9 cores' '1 to 12 big cores' --cores 13 --threads 8
-refuses '3 threads' 'threads, not 3' --threads 3
-refuses 'SMT on QEMU 7.2' 'need QEMU 10.0' --qemu 7.2 --threads 4
-refuses 'big cores on QEMU 7.2' 'need QEMU 10.0' --qemu 7.2 --threads 8
-refuses 'a chip with no RAM' 'it takes 1280M' --chips 2 --mem 1G
-refuses 'a size that is none' 'takes a size' --mem lots
-refuses 'an unknown QEMU' 'neither 7.2, 10.0, latest nor' --qemu 9.9
-refuses 'Power11 on QEMU 10.0' 'needs QEMU 10.2 or later, not 10.0' --machine powernv11 --qemu 10.0
-refuses 'Power11 with Linux 6.1' 'needs Linux 6.9 or later' --machine powernv11 --kernel 6.1
-refuses 'a kernel file that lacks the processor' 'does not know the POWER10 processor' \
+check 'refuses an unknown flag' dry_run_fails 'see --help' --colour
+check 'refuses a stray argument' dry_run_fails "unexpected argument 'ls'" ls
+check 'refuses an unknown machine' dry_run_fails "unknown machine 'powernv8'" --machine powernv8
+check 'refuses a count that is no number' dry_run_fails 'takes a whole number' --cores 2x
+check 'refuses 3 chips' dry_run_fails 'chips, not 3' --chips 3
+check 'refuses 32 chips' dry_run_fails 'chips, not 32' --chips 32
+check 'refuses no cores' dry_run_fails '1 to 24 cores' --cores 0
+check 'refuses 25 POWER9 cores' dry_run_fails '1 to 24 cores' --cores 25
+check 'refuses 33 POWER10 cores' dry_run_fails '1 to 32 cores' --machine powernv10 --cores 33
+check 'refuses 13 big POWER9 cores' dry_run_fails '1 to 12 big cores' --cores 13 --threads 8
+check 'refuses 3 threads' dry_run_fails 'threads, not 3' --threads 3
+check 'refuses SMT on QEMU 7.2' dry_run_fails 'need QEMU 10.0' --qemu 7.2 --threads 4
+check 'refuses big cores on QEMU 7.2' dry_run_fails 'need QEMU 10.0' --qemu 7.2 --threads 8
+check 'refuses a chip with no RAM' dry_run_fails 'it takes 1280M' --chips 2 --mem 1G
+check 'refuses a size that is none' dry_run_fails 'takes a size' --mem lots
+check 'refuses an unknown QEMU' dry_run_fails 'neither 7.2, 10.0, latest nor' --qemu 9.9
+check 'refuses Power11 on QEMU 10.0' \
+	dry_run_fails 'needs QEMU 10.2 or later, not 10.0' --machine powernv11 --qemu 10.0
+check 'refuses Power11 with Linux 6.1' \
+	dry_run_fails 'needs Linux 6.9 or later' --machine powernv11 --kernel 6.1
+check 'refuses a kernel file that lacks the processor' \
+	dry_run_fails 'does not know the POWER10 processor' \
 	--machine powernv10 --kernel "$work/power9-only"
-refuses 'a program that is not QEMU' 'is not a QEMU' --qemu /bin/true
-refuses 'an unknown kernel' 'neither 6.1' --kernel 5.10
-refuses 'a kernel that is not ELF' 'not an ELF file' --kernel "$work/text"
-refuses 'an oversized kernel' 'limit of 128 MiB' --kernel "$work/huge"
-refuses 'oversized firmware' 'limit of 16 MiB' --bios "$work/large"
-refuses 'a missing file' 'No such file' --files "$work/text $work/absent"
-refuses 'a folder as a file' 'not a regular file' --file "$work"
-refuses 'files that overfill the guest' 'limit of 128 MiB' --file "$work/large"
-refuses 'two files of one name' 'both be' --files "$work/text $work/other/text"
-refuses "to replace the guest's shell" 'rename it' --file "$work/busybox"
-refuses 'a command with a shell' 'cannot be used' --cmd true --shell
-refuses 'a command with a payload' 'cannot be used' --cmd true --payload none
-refuses 'an engine that is neither on nor off' '1 or 0' --engine maybe
-refuses 'options for no engine' 'cannot be used' --engine 0 --engine-options log=on
-refuses 'engine options on QEMU 7.2' 'needs QEMU 10.0' --qemu 7.2 --engine-options log=on
-refuses 'a missing flash image' 'No such file' --pnor "$work/absent"
-refuses 'a folder as a flash image' 'not a regular file' --pnor "$work"
-refuses 'a flash image of less than a block' 'smaller than one block' --pnor "$work/text"
-refuses 'an oversized flash image' 'limit of 255 MiB' --pnor "$work/vast"
-refuses 'a missing catalog' 'cannot read the catalog' --catalog "$work/absent"
-refuses 'a catalog that does not compile' 'could not pack' --catalog "$work/text"
-refuses 'a tree that is no catalog' 'not compatible' --catalog "$work/empty.dts"
-refuses 'a flash image with a catalog' 'cannot be used' \
+check 'refuses a program that is not QEMU' dry_run_fails 'is not a QEMU' --qemu /bin/true
+check 'refuses an unknown kernel' dry_run_fails 'neither 6.1' --kernel 5.10
+check 'refuses a kernel that is not ELF' dry_run_fails 'not an ELF file' --kernel "$work/text"
+check 'refuses an oversized kernel' dry_run_fails 'limit of 128 MiB' --kernel "$work/huge"
+check 'refuses oversized firmware' dry_run_fails 'limit of 16 MiB' --bios "$work/large"
+check 'refuses a missing file' dry_run_fails 'No such file' --files "$work/text $work/absent"
+check 'refuses a folder as a file' dry_run_fails 'not a regular file' --file "$work"
+check 'refuses files that overfill the guest' dry_run_fails 'limit of 128 MiB' --file "$work/large"
+check 'refuses two files of one name' dry_run_fails 'both be' --files "$work/text $work/other/text"
+check "refuses to replace the guest's shell" dry_run_fails 'rename it' --file "$work/busybox"
+check 'refuses a command with a shell' dry_run_fails 'cannot be used' --cmd true --shell
+check 'refuses a command with a payload' dry_run_fails 'cannot be used' --cmd true --payload none
+check 'refuses an engine that is neither on nor off' dry_run_fails '1 or 0' --engine maybe
+check 'refuses options for no engine' \
+	dry_run_fails 'cannot be used' --engine 0 --engine-options log=on
+check 'refuses engine options on QEMU 7.2' \
+	dry_run_fails 'needs QEMU 10.0' --qemu 7.2 --engine-options log=on
+check 'refuses a missing flash image' dry_run_fails 'No such file' --pnor "$work/absent"
+check 'refuses a folder as a flash image' dry_run_fails 'not a regular file' --pnor "$work"
+check 'refuses a flash image of less than a block' \
+	dry_run_fails 'smaller than one block' --pnor "$work/text"
+check 'refuses an oversized flash image' dry_run_fails 'limit of 255 MiB' --pnor "$work/vast"
+check 'refuses a missing catalog' dry_run_fails 'cannot read the catalog' --catalog "$work/absent"
+check 'refuses a catalog that does not compile' \
+	dry_run_fails 'could not pack' --catalog "$work/text"
+check 'refuses a tree that is no catalog' dry_run_fails 'not compatible' --catalog "$work/empty.dts"
+check 'refuses a flash image with a catalog' dry_run_fails 'cannot be used' \
 	--pnor "$work/large" --catalog hw/catalogs/power9.dts
 
 check 'accepts the largest machine, and gives every chip RAM' asks_qemu_for \

@@ -5,10 +5,7 @@
 # the cause. test/boot/linux/boot.sh sees it pass.
 . test/support/helpers.sh
 
-refuses() {
-	capture "$telemark" selftest "${@:2}"
-	ended 125 "$1" && [[ ! -s $work/out ]]
-}
+selftest=("$telemark" selftest)
 
 # failed_with REGEX...: in the output, which ends with its only plan.
 failed_with() {
@@ -23,14 +20,21 @@ failed_with() {
 }
 
 for flag in --cmd=true --payload=none --shell --kexec --gdb --dry-run; do
-	check "refuses $flag" refuses "cannot be used with ${flag%=*}" "$flag"
+	check "selftest refuses $flag" \
+		refuses 125 "cannot be used with ${flag%=*}" "${selftest[@]}" "$flag"
 done
-check 'refuses no engine' refuses 'with --engine 0' --engine 0
-check 'refuses QEMU 7.2' refuses 'needs QEMU 10.0' --qemu 7.2
-check 'refuses a single core' refuses 'two cores or more' --chips 1 --cores 1
-check 'refuses one log for two boots' refuses 'a --machine' --console-log "$work/log"
-check 'refuses a missing kernel' refuses 'neither 6.1' --kernel "$work/absent"
-check 'refuses a kernel without its flag' refuses 'goes in --kernel' vmlinux
+check 'selftest refuses no engine' \
+	refuses 125 'with --engine 0' "${selftest[@]}" --engine 0
+check 'selftest refuses QEMU 7.2' \
+	refuses 125 'needs QEMU 10.0' "${selftest[@]}" --qemu 7.2
+check 'selftest refuses a single core' \
+	refuses 125 'two cores or more' "${selftest[@]}" --chips 1 --cores 1
+check 'selftest refuses one log for two boots' \
+	refuses 125 'a --machine' "${selftest[@]}" --console-log "$work/log"
+check 'selftest refuses a missing kernel' \
+	refuses 125 'neither 6.1' "${selftest[@]}" --kernel "$work/absent"
+check 'selftest refuses a kernel without its flag' \
+	refuses 125 'goes in --kernel' "${selftest[@]}" vmlinux
 
 capture "$telemark" selftest --machine powernv10 --chips 1 \
 	--append initcall_blacklist=opal_imc_driver_init

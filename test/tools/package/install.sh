@@ -73,8 +73,8 @@ touch "$root/lib/telemark/obsolete"
 umask 077
 run_make install
 umask "$mask"
-check 'it installs where DESTDIR and PREFIX have spaces' ended 0 "Installed in $root"
-check "it removes an earlier version's files" test ! -e "$root/lib/telemark/obsolete"
+check 'make install works where DESTDIR and PREFIX have spaces' ended 0 "Installed in $root"
+check "make install removes an earlier version's files" test ! -e "$root/lib/telemark/obsolete"
 check 'all may read it, whatever the umask' \
 	same "$(find "$root"/{lib,share} ! -perm -444 -o -perm -100 ! -perm -111)" ''
 check "no file holds the checkout's path" \
@@ -98,7 +98,7 @@ done
 renders "$root/share/man/man1/imc.1.gz"
 capture "$root/bin/telemark" --cmd 'imc --version && imc --help'
 check "the guest's imc gives its version" printed '^imc [0-9]+\.[0-9]+'
-check 'its page has every flag of its help' names_flags <"$work/out"
+check "imc's manual page has every flag of its help" names_flags <"$work/out"
 
 mkdir "$work/path"
 ln -s "$(command -v realpath)" "$work/path"
@@ -111,9 +111,11 @@ deb=$(<"$work/out")
 dpkg-deb --extract "$deb" "$work/deb"
 check 'the package holds the same files' \
 	same "$(diff -r --no-dereference -x manifest -x other "$root" "$work/deb/usr" 2>&1)" ''
-check "no other version's package is left beside it" same "$(echo "${deb%/*}"/telemark_*.deb)" "$deb"
-check "the package's files belong to root" same "$(dpkg-deb --contents "$deb" | cut -d ' ' -f 2 | sort -u)" root/root
-check 'it depends on what is linked, run and fetched with' \
+check "no other version's package is left beside it" \
+	same "$(echo "${deb%/*}"/telemark_*.deb)" "$deb"
+check "the package's files belong to root" \
+	same "$(dpkg-deb --contents "$deb" | cut -d ' ' -f 2 | sort -u)" root/root
+check 'the package depends on what is linked, run and fetched with' \
 	depends_on 'libglib2.0-0(t64)?' libfdt1 liblzma5 device-tree-compiler cpio binutils \
 	apt debian-archive-keyring
 

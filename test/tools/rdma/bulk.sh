@@ -51,11 +51,11 @@ with_loss() {
 }
 
 check 'get fetches 256 MiB intact, in 64 MiB of address space' get
-check 'its data takes at most one ACK per 12 packets' \
+check "get's data takes at most one ACK per 12 packets" \
 	few_acks packets-received acks-sent
-check 'so do its requests' few_acks packets-sent acks-received
+check "get's requests take at most one ACK per 12 packets" few_acks packets-sent acks-received
 check 'put writes 256 MiB intact, in 64 MiB of address space' put
-check 'its data takes at most one ACK per 12 packets' \
+check "put's data takes at most one ACK per 12 packets" \
 	few_acks packets-sent acks-received
 
 # Each run has its own first PSN, or the server may take it for an earlier one.

@@ -29,16 +29,16 @@ serve data data:0x1008:100 a:1:2 a:1:2:0:3 huge
 check 'serve prints STAG LENGTH FILE' same \
 	"$(sed -E 's/^0x[0-9a-f]{8} //' table | paste -sd ,)" \
 	'5000003 data,100 data,7 a:1:2,3 a:1:2,5368709124 huge'
-check 'it binds to 127.0.0.1' has '127\.0\.0\.1:4793' <(ss -uln)
+check 'serve binds to 127.0.0.1' has '127\.0\.0\.1:4793' <(ss -uln)
 check "get fetches to the region's end" gets data "$stag"
-check 'from an odd offset too' gets <(part 3 5000000) "$stag" --offset 3
-check 'from the very end, nothing' gets /dev/null "$stag" --offset 5000003
-check 'or a part' gets <(part 13 5) "$stag" --offset 13 --length 5
+check 'get fetches from an odd offset' gets <(part 3 5000000) "$stag" --offset 3
+check 'get fetches nothing from the very end' gets /dev/null "$stag" --offset 5000003
+check 'get fetches a part of a region' gets <(part 13 5) "$stag" --offset 13 --length 5
 check 'a range of a file is a region' gets <(part 4104 100) "$(stag_of 2)"
 check 'a name may hold colons' gets a:1:2 "$(stag_of 3)"
 check 'offsets reach beyond 4 GiB' \
 	gets <(echo end) "$(stag_of 5)" --offset $((5 << 30))
-check 'and so do lengths' \
+check 'lengths reach beyond 4 GiB' \
 	fails 1 'has 5368709124 bytes' get "$HERE" "$(stag_of 5)" --length 0x200000000
 check 'finding a length is no refusal' same "$(cat log)" ''
 
@@ -63,7 +63,7 @@ check '-o keeps a link and a mode' \
 	same "$(stat -c %a private) $(cat private)" '600 colons'
 check '--progress shows progress' has '\(100%\)' progress
 script -qec "imc-rdma get $HERE $stag -o copy" /dev/null >progress </dev/null
-check 'so does a terminal' has '\(100%\)' progress
+check 'a terminal shows progress without --progress' has '\(100%\)' progress
 
 sampled() {
 	local before=$EPOCHREALTIME
@@ -81,22 +81,22 @@ for junk in x 'not a packet of ours' '\x11\x8c\xff\xff'; do
 done
 check 'malformed datagrams do no harm' gets data "$stag"
 dump
-check 'they are counted' same "$(figure malformed log)" 3
+check 'malformed datagrams are counted' same "$(figure malformed log)" 3
 check 'SIGUSR1 dumps each entry, decoded and raw' \
 	same "$(grep -c '^stag .* valid 1' log) $(grep -c '^  raw' log)" '5 5'
 
 check 'a wrong key is refused' fails 1 'no region has' get "$HERE" $((stag ^ 1))
-check 'and the owner is told' has 'refused a READ' log
-check 'so is an offset past the end' \
+check 'the server logs a wrong key' has 'refused a READ' log
+check 'an offset past the end is refused' \
 	fails 1 'outside the region' get "$HERE" "$stag" --offset 5000004
 check 'a region is read-only by default' \
 	fails 1 'does not permit' put "$HERE" "$stag" a:1:2
 check 'a full disk is named' fails 1 'No space' get "$HERE" "$stag" -o /dev/full
-check 'so is a missing folder' fails 1 no/file get "$HERE" "$stag" -o no/file
-check 'and a missing input' fails 1 'read none' put "$HERE" "$stag" none
-check 'and an address where nothing listens' \
+check 'a missing folder is named' fails 1 no/file get "$HERE" "$stag" -o no/file
+check 'a missing input is named' fails 1 'read none' put "$HERE" "$stag" none
+check 'an address where nothing listens is named' \
 	fails 1 'nothing is listening' get 127.0.0.9 "$stag"
-check 'and one that is taken' fails 1 'in use' serve data
+check 'an address that is taken is named' fails 1 'in use' serve data
 
 while IFS='|' read -r status message arguments; do
 	# shellcheck disable=SC2086 # a list of words
@@ -127,9 +127,9 @@ truncate -s 4999999 data
 check 'a file that loses a few bytes fails the READ' \
 	fails 1 'could not be reached' get "$HERE" "$stag"
 : >data
-check 'so does one that loses all' \
+check 'a file that loses all its bytes fails the READ' \
 	fails 1 'could not be reached' get "$HERE" "$stag"
-check 'and the server lives on' gets a:1:2 "$(stag_of 3)"
+check 'the server lives on after a file has shrunk' gets a:1:2 "$(stag_of 3)"
 
 printf 0123456789abcdefghij >data
 serve --writable data:8:10
@@ -138,7 +138,7 @@ check 'put writes standard input at an offset' \
 	same "$(cat data)" 0123456789aXYdefghij
 check 'a file that does not fit is refused' \
 	fails 1 'too few for 7' put --offset 4 "$HERE" "$stag" a:1:2
-check 'and changes nothing' same "$(cat data)" 0123456789aXYdefghij
+check 'a file that does not fit changes nothing' same "$(cat data)" 0123456789aXYdefghij
 
 # A served file must not take the number of a closed stream, and get its text.
 stop_server TERM
@@ -156,7 +156,7 @@ check 'neither table nor log lands in a served file' \
 online=/sys/devices/system/cpu/online
 serve $online:0:2 /dev/urandom:0:64
 check 'a sysfs file is served' gets <(head -c 2 $online) "$stag"
-check 'words that never read the same twice are not' \
+check 'words that never read the same twice are not served' \
 	fails 1 'could not be reached' get "$HERE" "$(stag_of 2)"
 
 truncate -s 16K counters
@@ -175,9 +175,9 @@ never_torn() {
 }
 check 'a counter that changes all the time is never torn' never_torn
 if filter input 'numgen random mod 100 < 2 drop'; then
-	check 'not by a resend either' never_torn
+	check 'a resend tears no counter' never_torn
 else
-	skip 'not by a resend either' 'the kernel has no nftables'
+	skip 'a resend tears no counter' 'the kernel has no nftables'
 fi
 kill $ticker
 finish

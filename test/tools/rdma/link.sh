@@ -7,8 +7,8 @@
 
 make_far_end
 head -c 1M /dev/urandom >data
-mkdir out
-echo old >out/file
+mkdir folder
+echo old >folder/file
 
 # marks HOOK MATCH ARGUMENT...: no packet of either end escapes the match.
 marks() {
@@ -22,12 +22,13 @@ serve --bind "$FAR" --writable --dscp 46 data
 get=(get "$FAR" "$stag" -o copy)
 check 'a get arrives with its DSCP, both ways' \
 	marks input 'ip dscp 46' "${get[@]}" --dscp 46
-check 'so does a put' marks input 'ip dscp 46' put --dscp 46 "$FAR" "$stag" copy
+check 'a put arrives with its DSCP, both ways' \
+	marks input 'ip dscp 46' put --dscp 46 "$FAR" "$stag" copy
 check 'DSCP 46 leaves with priority 5' \
 	marks output 'meta priority 0:5' "${get[@]}" --dscp 46
 check "a server answers with its peer's DSCP" \
 	marks input 'ip dscp 8' "${get[@]}" --dscp 8
-check 'and warns that it is not its own' has 'warning.*0x20.*0xb8' log
+check 'a server warns of a DSCP that is not its own' has 'warning.*0x20.*0xb8' log
 
 # counts NAME LEAST MOST ARGUMENT...: a figure of a get.
 counts() {
@@ -41,7 +42,7 @@ check '--payload-size sets the packets' \
 check 'a payload beyond the MTU arrives too' \
 	counts packets-received 128 140 --payload-size 8192
 check '--ack-trigger sets the ACKs' counts acks-sent 1024 9999 --ack-trigger 0
-check 'so does --ack-minimum' \
+check '--ack-minimum sets the ACKs' \
 	counts acks-sent 2048 99999 --payload-size 64 --ack-minimum 2048
 check 'a peer with no route is named' \
 	fails 1 'cannot reach 198.51.100.1' get 198.51.100.1 1
@@ -66,17 +67,17 @@ is_stalled() {
 ends() {
 	wait "$client" 2>/dev/null
 	same $? "$1" && { [ $# = 1 ] || has "$2" error; } &&
-		same "$(ls -A out) $(cat out/file)" 'file old'
+		same "$(ls -A folder) $(cat folder/file)" 'file old'
 }
 
 truncate -s 64M large
 serve --bind "$FAR" large
-stall out/new && kill -TERM "$client"
+stall folder/new && kill -TERM "$client"
 check 'an interrupted get says so, and leaves no file' \
 	ends 1 'interrupted by SIGTERM'
-stall out/file && kill -KILL "$client"
+stall folder/file && kill -KILL "$client"
 check 'a killed get leaves the old file' ends 137
-stall out/file && stop_server KILL && filter input accept
+stall folder/file && stop_server KILL && filter input accept
 check 'a server killed in mid-transfer fails the get, and the old file stays' \
 	ends 1 "at $FAR: the peer (has ended|does not answer)"
 finish

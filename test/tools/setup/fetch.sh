@@ -40,10 +40,6 @@ fetched() {
 	ended 0 fetching && same "$(<"$(<"$work/out")/$1")" "$2"
 }
 
-is_gone() {
-	[[ $(ps -o state= -p "$1") != [^Z] ]]
-}
-
 download_ends_with_launcher() {
 	local launcher download deadline
 	start_afresh

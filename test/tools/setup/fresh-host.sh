@@ -13,11 +13,6 @@ set -u
 suite=$1 user=$2 sources=$3 goals=("${@:4}")
 checkout='/srv/my work'
 
-bail_out() {
-	echo "Bail out! $*"
-	exit 1
-}
-
 ((EUID == 0)) || bail_out 'making a Debian system needs root'
 work=$(mktemp -d) || exit
 trap 'rm -rf --one-file-system "$work"' EXIT

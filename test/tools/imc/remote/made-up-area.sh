@@ -24,10 +24,8 @@ across() {
 	collect "$1" --catalog "$catalog" --stag "${stags[0]}" "${@:3}" -- bash -c "$2"
 }
 
-# refuses STATUS REGEX ARGUMENT...
-refuses() {
-	collect run "${@:3}" -- true
-	fails run "$1" "$2"
+stat_with() {
+	remote_stat "$@" -- true
 }
 
 # explains STATUS_WORD REGEX
@@ -74,18 +72,23 @@ check 'a counter that went backwards is no traffic, while the others count' same
 given=(--catalog "$catalog" --stag)
 collect order "${given[@]}" "8=${stags[0]}" --stag "3=${stags[0]}" --json -- true
 check 'chips take the numbers given, in order' holds order '[.chips[].chip] == [3, 8]'
-check 'a chip is given once' refuses 2 'chip 0.*twice' "${given[@]}" 1 --stag 0=2
-check 'a STAG is a number' refuses 2 "'0=x'" "${given[@]}" 0=x
-check 'a DSCP is below 64' refuses 2 "'64'" "${given[@]}" 1 --dscp 64
-check 'a catalog is needed' refuses 2 'needs --catalog' --stag 1
-check 'a file that is no catalog is named' refuses 1 "$area" --catalog "$area" --stag 1
+check 'a chip is given once' \
+	refuses_in_one_line 2 'chip 0.*twice' stat_with "${given[@]}" 1 --stag 0=2
+check 'a STAG is a number' refuses_in_one_line 2 "'0=x'" stat_with "${given[@]}" 0=x
+check 'a DSCP is below 64' refuses_in_one_line 2 "'64'" stat_with "${given[@]}" 1 --dscp 64
+check 'a catalog is needed' refuses_in_one_line 2 'needs --catalog' stat_with --stag 1
+check 'a file that is no catalog is named' \
+	refuses_in_one_line 1 "$area" stat_with --catalog "$area" --stag 1
 "$build/imc-catalog" pack --flash --output "$records/several" \
 	power9=hw/catalogs/power9.dts power10=hw/catalogs/power10.dts >&2
 check 'a flash with several catalogs is refused, with the way to choose one' \
-	refuses 1 'imc-catalog extract --processor' --catalog "$records/several" --stag 1
-check 'an unknown STAG is named, with the peer' refuses 1 "0x00007777.*$node_address" "${given[@]}" 0x7777
-check 'a short region is no nest area' refuses 1 'whole nest area' "${given[@]}" "${stags[1]}"
+	refuses_in_one_line 1 'imc-catalog extract --processor' stat_with --catalog "$records/several" --stag 1
+check 'an unknown STAG is named, with the peer' \
+	refuses_in_one_line 1 "0x00007777.*$NEAR" stat_with "${given[@]}" 0x7777
+check 'a short region is no nest area' \
+	refuses_in_one_line 1 'whole nest area' stat_with "${given[@]}" "${stags[1]}"
 kill "$server"
 wait "$server"
-check 'a peer that is gone is named' refuses 1 "$node_address" "${given[@]}" "${stags[0]}"
+check 'a peer that is gone is named' \
+	refuses_in_one_line 1 "$NEAR" stat_with "${given[@]}" "${stags[0]}"
 finish

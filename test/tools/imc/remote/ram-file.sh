@@ -6,19 +6,16 @@ set -u
 # shellcheck source=test/tools/imc/records.sh
 . test/tools/imc/records.sh
 
-# refuses REGEX FILE [WRAPPER...]
-refuses() {
-	"${@:3}" "$build/telemark" --payload none --timeout 5 --ram-file "$2" \
-		>"$records/run" 2>"$records/run.errors"
-	echo $? >"$records/run.status"
-	fails run 125 "$1"
-}
+run_with=("$telemark" --payload none --timeout 5 --ram-file)
 
 echo precious >"$records/notes"
-check 'a file that holds something else is refused' refuses 'notes. exists' "$records/notes"
-check 'and kept' same "$(<"$records/notes")" precious
-check 'a folder is refused' refuses 'not a regular file' "$records"
-check "another run's file is refused" refuses 'still running' "$records/busy" flock "$records/busy"
+check 'a file that holds something else is refused' \
+	refuses_in_one_line 125 'notes. exists' "${run_with[@]}" "$records/notes"
+check 'a file that holds something else is kept' same "$(<"$records/notes")" precious
+check 'a folder is refused' \
+	refuses_in_one_line 125 'not a regular file' "${run_with[@]}" "$records"
+check "another run's file is refused" \
+	refuses_in_one_line 125 'still running' flock "$records/busy" "${run_with[@]}" "$records/busy"
 
 "$build/telemark" --payload none --engine 0 --ram-file "$records/a,b" --dry-run >"$records/dry"
 check 'without the engine, RAM is still the file' says dry 'share=on.*mem-path=/.*/a,,b'

@@ -35,7 +35,7 @@ check_stream() {
 	collect "$1" "${node[@]}" --json -- bash -c "step_to $1"
 	check "a $1 of 256 MiB is seen within 5%, on the chip that has the memory" \
 		holds "$1" ".chips[1] | .chip == 1 and (.$2.value | near($bytes; 0.05))"
-	check 'and under 5% of it in the other direction and on the other chip' \
+	check "under 5% of a $1 is seen in the other direction and on the other chip" \
 		holds "$1" "[.chips[1].$3, .chips[0].$2, .chips[0].$3] |
 			all(.value != null and .value < $bytes * 0.05)"
 	jq -c .chips "$records/$1" | note
@@ -71,7 +71,7 @@ mapfile -t areas < <(sed -n 's/^telemark: nest area of chip [01]: //p' "$records
 check "the launcher names each chip's nest area" same ${#areas[@]} 2
 IFS=: read -r offset length < <(grep -oE '[0-9]+:[0-9]+$' <<<"${areas[0]}")
 check 'in the guest, serve and get over loopback give the export' says out '^fetched 262144 bytes'
-check "which is what the RAM file holds at chip 0's place" says out \
+check "the fetched export is what the RAM file holds at chip 0's place" says out \
 	"sum $(tail -c +$((offset + 1)) "$records/ram" | head -c "$length" | md5sum)"
 
 if make_hosts 3>&-; then

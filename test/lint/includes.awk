@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The include rules of doc/architecture.md. The input is one source file's dependencies, as
+# "cc -MM" prints them. The first rule whose pattern fits the source says what it may include.
+
+function rule(sources, headers)
+{
+	if (!allowed && source ~ "^(" sources ")")
+		allowed = "^(" headers ")"
+}
+
+function choose_rule(    layouts, tool, program)
+{
+	layouts = "include/imc-(state|nest-area)[.]h"
+	tool = layouts "|include/(lib/|layout[.]h|opal-api[.]h)|external/(common/|guest/wire[.]h)" \
+		"|hw/imc/(telemark-imc|catalog/catalog)[.]h|external/rdma/imc-rdma[.]h"
+	program = source
+	sub("^external/", "", program)
+	sub("/.*", "", program)
+
+	rule("hw/imc/", "hw/imc/|" layouts \
+		"|include/lib/(bits|byte-order|compiler|lock-word|reason|tree)[.]h")
+	rule("core/lib/|core/libc/|libfdt/", "include/lib/")
+	rule("hw/imc[.]c", "include/|hw/imc/telemark-imc[.]h")
+	rule("core/|hw/", "include/|core/")
+	rule("external/engine/", "external/engine/")
+	rule("external/skiboot/", "hw/imc/telemark-imc[.]h")
+	rule("external/", tool "|external/" program "/")
+	rule("test/", ".")
+}
+
+# The shortest name of a path: "a/b/../c" is "a/c".
+function plain(path)
+{
+	sub("^([.]/)+", "", path)
+	while (sub("[^/.][^/]*/[.][.]/", "", path))
+		continue
+	return path
+}
+
+{
+	for (i = 1; i <= NF; i++) {
+		if ($i == "\\" || $i ~ /:$/ || $i ~ /^\//)
+			continue
+		if (!source) {
+			source = $i
+			choose_rule()
+		} else if (plain($i) !~ allowed) {
+			print source ": may not include " plain($i) "; see doc/architecture.md"
+			broken = 1
+		}
+	}
+}
+
+END {
+	if (!allowed)
+		print "no include rule fits '" source "'"
+	exit broken || !allowed
+}
