@@ -121,6 +121,13 @@ const char *timc_host_scom_error(int64_t code)
 	return xscom_error_name(code);
 }
 
+/* Telemark offers no stop state that loses a register. */
+const char *timc_host_scom_keep(const void *chip_handle, uint32_t reg, uint64_t value)
+{
+	(void)chip_handle, (void)reg, (void)value;
+	return NULL;
+}
+
 bool timc_host_is_os_ram(uint64_t address, uint64_t size)
 {
 	return memory_is_os_ram(address, size);

@@ -5,7 +5,7 @@
 # The components of the cache, and the recipe for each. A recipe fills $result,
 # and may use $tree for what it does not keep.
 
-components='sysroot big-endian-sysroot json-c guest prometheus qemu-7.2 qemu-10.0 qemu-latest
+components='sysroot big-endian-sysroot json-c skiboot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
 
 # Set $recipe, the $folder in the cache, and the $tools that the recipe runs as
@@ -17,6 +17,7 @@ describe() {
 	sysroot) recipe=(make_sysroot) ;;
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	json-c) recipe=(make_json_c) ;;
+	skiboot) recipe=(make_skiboot) tools+=(xz:xz-utils) ;;
 	guest) recipe=(make_guest) folder=guest-1 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
@@ -45,6 +46,22 @@ make_big_endian_sysroot() {
 make_json_c() {
 	use_apt ppc64el bookworm
 	unpack "$result" libjson-c-dev
+}
+
+# skiboot's source, which is part of QEMU's.
+make_skiboot() {
+	local version
+	use_apt "$(dpkg --print-architecture)" trixie
+	sed -i 's/^deb /deb-src /' "$apt_state"/sources/*
+	private apt-get update --error-on=any || die "the mirror serves no sources of Debian's trixie"
+	while read -r version; do
+		rm -f qemu_*
+		private apt-get source --tar-only --only-source "qemu=$version" || continue
+		tar -xf qemu_*.orig.tar.xz -C "$result" --no-same-owner --strip-components=3 \
+			--wildcards '*/roms/skiboot/*'
+		return
+	done < <(private apt-cache madison qemu | awk '{ print $3 }' | sort -Vru)
+	die "the mirror does not serve the source of Debian's qemu"
 }
 
 # download_qemu SUITE: its newest QEMU of which the mirror serves every package.

@@ -18,6 +18,14 @@ SLOW_PATH void timc_note_failed_write(struct core *core, uint32_t reg, uint64_t 
 	core->state->failed_result = to_be32(result);
 	core->state->failed_value = to_be64(value);
 	core->state->failed_timebase = to_be64(timc_host_timebase());
+	core->keep_failure = NULL;
+}
+
+SLOW_PATH void timc_note_failed_keep(struct core *core, uint32_t reg, uint64_t value,
+				     const char *why)
+{
+	timc_note_failed_write(core, reg, value, TIMC_HARDWARE);
+	core->keep_failure = why;
 }
 
 enum kind {
@@ -91,11 +99,12 @@ SLOW_PATH void timc_report_hardware_error(struct core *core)
 		return;
 	}
 
-	timc_log(TIMC_LOG_ERROR,
-		 "imc: chip %u core %u: writing 0x%016" PRIx64 " to SCOM 0x%08x: %s",
-		 core->chip->id, from_be32(state->core), from_be64(state->failed_value),
-		 from_be32(state->failed_register),
-		 timc_host_scom_error((int32_t)from_be32(state->failed_result)));
+	timc_log(TIMC_LOG_ERROR, "imc: chip %u core %u: %s 0x%016" PRIx64 " to SCOM 0x%08x%s: %s",
+		 core->chip->id, from_be32(state->core),
+		 core->keep_failure ? "cannot restore" : "writing", from_be64(state->failed_value),
+		 from_be32(state->failed_register), core->keep_failure ? " after deep stop" : "",
+		 core->keep_failure
+			 ?: timc_host_scom_error((int32_t)from_be32(state->failed_result)));
 	if (core->unreported)
 		timc_log(TIMC_LOG_INFO, "imc:   errors since the last report: %" PRIu64,
 			 core->unreported);

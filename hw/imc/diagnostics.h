@@ -7,5 +7,8 @@
 /* Records the write in the core's exported state. */
 void timc_note_failed_write(struct core *core, uint32_t reg, uint64_t value, int64_t result);
 
+/* The same for a register that the host could not keep across deep stop states, with its reason. */
+void timc_note_failed_keep(struct core *core, uint32_t reg, uint64_t value, const char *why);
+
 /* Counts a call that ended in a hardware error, and logs the core's registers. */
 void timc_report_hardware_error(struct core *core);

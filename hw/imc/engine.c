@@ -120,10 +120,23 @@ static bool is_counter_page(uint64_t address)
 	       timc_host_is_os_ram(address, COUNTER_PAGE_SIZE);
 }
 
+/*
+ * For a register that a deep stop state loses. HTM mode needs no keeping: only an offline core goes
+ * deep enough to lose it, the OS stops the engine first, and START writes the whole register.
+ */
+static bool write_and_keep(struct core *core, uint32_t reg, uint64_t value)
+{
+	const char *failure = timc_host_scom_keep(core->chip_handle, reg, value);
+
+	if (unlikely(failure))
+		timc_note_failed_keep(core, reg, value, failure);
+	return !failure && write_register(core, reg, value);
+}
+
 static bool aim_engine(struct core *core, const struct engine *engine, uint64_t page)
 {
-	return write_register(core, engine->htm_mode + PDBAR_FROM_HTM_MODE, page) &&
-	       write_register(core, engine->event_mask, EVENTS_OF_ALL_LEVELS) &&
+	return write_and_keep(core, engine->htm_mode + PDBAR_FROM_HTM_MODE, page) &&
+	       write_and_keep(core, engine->event_mask, EVENTS_OF_ALL_LEVELS) &&
 	       write_register(core, engine->htm_mode, HTM_STOPPED);
 }
 
@@ -153,7 +166,7 @@ int64_t timc_engine_set_up_trace(struct core *core)
 		return TIMC_HARDWARE;
 
 	for_each_engine(engine, core)
-		if (!write_register(core, engine->event_mask + TRACE_FROM_EVENT_MASK,
+		if (!write_and_keep(core, engine->event_mask + TRACE_FROM_EVENT_MASK,
 				    timc_state.generation->trace_setting))
 			return TIMC_HARDWARE;
 	core->state->trace_ready = true;

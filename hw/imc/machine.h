@@ -31,6 +31,7 @@ struct core {
 	const struct nest_chip *chip;
 	struct engine engines[2];
 	unsigned int halves;
+	const char *keep_failure; /* why, if the last failure was one of keeping a register */
 	uint64_t quiet_until; /* no error is logged before this time */
 	uint64_t unreported;
 };

@@ -127,6 +127,13 @@ int64_t timc_host_scom_read(const void *chip_handle, uint32_t reg, uint64_t *val
 int64_t timc_host_scom_write(const void *chip_handle, uint32_t reg, uint64_t value);
 const char *timc_host_scom_error(int64_t code);
 
+/*
+ * Has @value restored to a SCOM register whenever a deep stop state has made it lose its contents,
+ * in place of any earlier value. INIT calls this before it writes such a register, perhaps on
+ * several threads at once. Returns NULL, also if there are no such states, or else why it failed.
+ */
+const char *timc_host_scom_keep(const void *chip_handle, uint32_t reg, uint64_t value);
+
 /* Is the whole range RAM that the OS owns? */
 bool timc_host_is_os_ram(uint64_t address, uint64_t size);
 
@@ -138,7 +145,7 @@ uint32_t timc_host_thread(void);
 
 /* The timebase, which counts TIMC_TICKS_PER_MS and is the same on all threads. */
 uint64_t timc_host_timebase(void);
-#define TIMC_TICKS_PER_MS UINT64_C(512000)
+#define TIMC_TICKS_PER_MS ((uint64_t)512000)
 
 /* Gives way to the core's other threads for one round of a busy wait. */
 void timc_host_relax(void);

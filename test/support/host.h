@@ -12,3 +12,6 @@ const void *host_imc_state(size_t *size);
 
 /* Telemark's host calls this first. fake-topology.c then tells the firmware about the machine. */
 void host_learn_machine(void) __attribute__((weak));
+
+/* The stub host asks this to keep each register across deep stop states. NULL always succeeds. */
+extern const char *(*stub_keep)(uint32_t chip, uint32_t reg, uint64_t value);

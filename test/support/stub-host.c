@@ -65,6 +65,15 @@ const char *timc_host_scom_error(int64_t code)
 	return code == CHIPLET_OFFLINE ? "chiplet offline" : "failed";
 }
 
+const char *(*stub_keep)(uint32_t chip, uint32_t reg, uint64_t value);
+
+const char *timc_host_scom_keep(const void *chip_handle, uint32_t reg, uint64_t value)
+{
+	const struct fake_chip *chip = chip_handle;
+
+	return stub_keep ? stub_keep(chip->id, reg, value) : NULL;
+}
+
 bool timc_host_is_os_ram(uint64_t address, uint64_t size)
 {
 	return fake_ram_is_the_oss(address, size);

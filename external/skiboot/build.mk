@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# skiboot with Telemark's IMC. skiboot is built in a copy of its tree, in which
+# hw/imc.c is gone and our hw/imc.o, the glue and the component, has its place.
+
+SKIBOOT_PORT := $(BUILD)/skiboot-telemark.lid
+SKIBOOT_SOURCES := external/skiboot/glue.c $(IMC_SOURCES)
+
+# In the environment, the path stays text.
+unexport SKIBOOT
+export SKIBOOT_TREE := $(value SKIBOOT)
+
+# Prints the tree's folder.
+skiboot_tree = if [ "$$SKIBOOT_TREE" ]; then realpath -e -- "$$SKIBOOT_TREE"; else $(FETCH) skiboot; fi
+
+# What the owner's own builds have left in the tree must not get into ours.
+SKIBOOT_LEFT_OUT := .git *.o *.a *.d *.elf *.lid *.lid.* *.map ./version.c asm-offsets.[hs]
+
+# $(call make_skiboot,ORDER,ARGUMENTS). skiboot has a KERNEL and a VERSION of its own.
+make_skiboot = MAKEFLAGS= make -s --no-print-directory -C $(BUILD)/skiboot/$(1)/tree SRC=. CROSS=$(CROSS) \
+	KERNEL= LITTLE_ENDIAN=$(if $(filter little,$(1)),1,0) \
+	VERSION="$$(cat $(BUILD)/skiboot/version)" $(SKIBOOT_FLAGS) $(2)
+
+# The calls that the glue takes over or wraps, each with its number of arguments.
+SKIBOOT_IMC_CALLS := IMC_COUNTERS_INIT:3 IMC_COUNTERS_START:2 IMC_COUNTERS_STOP:2
+SKIBOOT_WRAPPED_CALLS := CEC_POWER_DOWN:1 CEC_REBOOT2:2 CEC_REBOOT:0 REINIT_CPUS:1
+SKIBOOT_IMC_FUNCTIONS := imc_catalog_preload imc_decompress_catalog imc_init
+list_functions = sed -nE 's/^(extern )?void (\w+)\(void\);/\2/p; t; /^[a-z].*\(/p'
+list_opal_calls = sed -nE 's/^opal_call\(OPAL_($(1)), *\w+, *([0-9])\).*/\1:\2/p'
+
+# $(call require_same,WHAT,COMMAND,EXPECTED)
+require_same = found=$$($(2) | LC_ALL=C sort | xargs) && { [ "$$found" = '$(3)' ] || \
+	{ echo "skiboot: '$$tree' does not fit: $(1) are \"$$found\", not \"$(3)\"" >&2; false; }; }
+
+# Checks the tree, and lists its files. The list changes only if the tree has.
+$(BUILD)/skiboot/files: FORCE | need-skiboot
+	mkdir -p $(@D) && tree=$$($(skiboot_tree)) && ( cd "$$tree" && \
+	{ [ -f Makefile.main ] && [ -f hw/imc.c ] || \
+		{ echo "skiboot: '$$tree' is no skiboot tree with a hw/imc.c" >&2; false; }; } && \
+	$(call require_same,the functions of include/imc.h, $(list_functions) include/imc.h,$(SKIBOOT_IMC_FUNCTIONS)) && \
+	$(call require_same,the calls of hw/imc.c,$(call list_opal_calls,\w+) hw/imc.c,$(SKIBOOT_IMC_CALLS)) && \
+	$(call require_same,the calls that end an OS, \
+		$(call list_opal_calls,CEC_\w+|REINIT_CPUS) core/*.c,$(SKIBOOT_WRAPPED_CALLS)) && \
+	version=$$(cat .version 2>/dev/null || git --git-dir=.git describe --always 2>/dev/null || echo unknown) && \
+	echo "$$version-telemark-$(VERSION)" | tr -cd 'A-Za-z0-9._+\n-' && echo "$$tree" && \
+	find . -name .git -prune -o -type f -printf '%p %s %T@\n' | LC_ALL=C sort ) >$@.new
+	if cmp -s $@.new $@; then rm $@.new; else head -n 1 $@.new >$(@D)/version && mv $@.new $@; fi
+
+# A fresh copy, and the flags with which skiboot compiles, for use from here.
+$(BUILD)/skiboot/%/flags: $(BUILD)/skiboot/files FORCE | need-cross
+	$(call build,rm -rf $(@D)/tree && mkdir $(@D)/tree && \
+		tar -c -C "$$($(skiboot_tree))" $(SKIBOOT_LEFT_OUT:%='--exclude=%') . | \
+			tar -x -m -C $(@D)/tree --no-same-owner && \
+		rm $(@D)/tree/hw/imc.c && \
+		$(call make_skiboot,$*,--eval 'flags: ; @echo $$(CPPFLAGS) $$(CFLAGS)' flags) | xargs -n 1 | \
+		sed -E '/^-(Iinclude|MMD|pie|Wl.*)$$/d; s|^(-I)?\.(/\|$$)|\1$(@D)/tree/|' >$@)
+
+# With -Werror, a function or a field of skiboot's that has changed stops the build.
+define skiboot_rules
+$(BUILD)/skiboot/$(1)/%.o: %.c $(BUILD)/skiboot/$(1)/flags FORCE
+	$$(call build,{ $(CROSS)gcc @$(BUILD)/skiboot/$(1)/flags -Werror -Wno-suggest-attribute=const -flto $$(SKIBOOT_CFLAGS) -MMD -MP -c $$< -o $$@ || \
+		{ echo "skiboot: the tree does not fit $$<; the errors above say what differs" >&2; false; }; })
+
+$(BUILD)/skiboot/$(1)/$(IMC_BUILTIN): $(IMC_BUILTIN:.o=.S) $(BUILTIN_CATALOGS) $(BUILD)/skiboot/$(1)/flags FORCE
+	$$(call build,$$(call assemble_catalogs,$(CROSS)gcc @$(BUILD)/skiboot/$(1)/flags))
+
+$(BUILD)/skiboot/$(1)/imc.o: $(addprefix $(BUILD)/skiboot/$(1)/,$(SKIBOOT_SOURCES:.c=.o) $(IMC_BUILTIN))
+endef
+$(foreach order,big little,$(eval $(call skiboot_rules,$(order))))
+
+# The glue sees only skiboot's headers and the component's one.
+SKIBOOT_CFLAGS = -iquote $(if $(filter %/glue.c,$<),.,include) -ffile-prefix-map="$$PWD"=. \
+	-DTELEMARK_VERSION='"$(VERSION)"'
+
+# One object, optimised as a whole, in which only the functions that skiboot calls are global.
+$(BUILD)/skiboot/%/imc.o: FORCE
+	$(call build,$(CROSS)gcc @$(@D)/flags -r -nostdlib -flto=1 -flinker-output=nolto-rel $(inputs) -o $@ && \
+		$(CROSS)objcopy $(SKIBOOT_IMC_FUNCTIONS:%=--keep-global-symbol=%) $@)
+
+$(BUILD)/skiboot/%/skiboot.lid: $(BUILD)/skiboot/%/imc.o FORCE
+	$(call link,cp $< $(@D)/tree/hw/imc.o && \
+		{ $(call make_skiboot,$*,-j$$(nproc) skiboot.lid) >$(@D)/log 2>&1 || \
+			{ tail -n 20 $(@D)/log >&2; echo "skiboot: its build failed; the log is $(@D)/log" >&2; false; }; } && \
+		cp $(@D)/tree/skiboot.lid $@)
+
+$(SKIBOOT_PORT): $(BUILD)/skiboot/$(if $(filter 1,$(LITTLE_ENDIAN)),little,big)/skiboot.lid FORCE
+	$(call link,cp $< $@)
+
+.PHONY: skiboot
+skiboot: $(SKIBOOT_PORT) ## Build skiboot with our IMC; SKIBOOT=DIR takes your own tree
+
+# The glue needs skiboot's headers. The compiler checks it as it builds.
+tidy/external/skiboot/glue.c: $(BUILD)/skiboot/big/flags | need-lint
+	clang-tidy --quiet --header-filter=hw/imc/ external/skiboot/glue.c -- --target=powerpc64-linux-gnu \
+		$$(grep -A 1 -E '^-(I|D|include|isystem)' $< | grep -v '^-[-fmW]') -iquote . \
+		-DTELEMARK_VERSION='""' -fno-caret-diagnostics -w
