@@ -35,6 +35,7 @@ launcher-scripts: $(LAUNCHER_SCRIPTS) $(SELFTEST_FILES)
 # Everything that a boot needs.
 RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(CATALOG_TOOL) guest need-run \
 	$(if $(value BIOS),,$(BUILD)/telemark.lid) \
+	$(if $(filter skiboot-telemark,$(value BIOS)),skiboot) \
 	$(if $(filter /usr/share/qemu/%,$(value BIOS)),need-qemu-data)
 
 .PHONY: launcher run shell
@@ -55,7 +56,8 @@ define RUN_HELP
   MEM=SIZE              such as 4G; by default enough for every chip
   QEMU=10.0|latest|7.2|FILE   powernv11 takes latest by itself
   KERNEL=6.12|6.12-64k|6.1|latest|FILE
-  BIOS=skiboot|FILE     another firmware: QEMU's own skiboot, or an image
+  BIOS=skiboot|skiboot-telemark|FILE
+                        another firmware: QEMU's skiboot, skiboot with our IMC, or an image
   PNOR=FILE             a flash image, with the IMC catalog
   CATALOG=FILE          a catalog's source or blob, to pack into a flash
   ENGINE=1|0            the IMC engine model; without it every count is 0

@@ -3,7 +3,7 @@
 # Benchmarks. A section adds what it needs built to BENCH_NEEDS.
 
 BENCH_NEEDS += $(RUN_NEEDS) $(BUILD)/bench/meter.so $(BUILD)/bench/make-catalog \
-	$(BUILD)/client/repeat-little.elf $(BUILD)/bench/rdma-pingpong need-bench
+	$(BUILD)/client/repeat-little.elf $(BUILD)/bench/rdma-pingpong need-bench skiboot-if-possible
 
 $(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidden \
 	-Iinclude -Iexternal/engine/qemu -Itest/support $(RDMA_CFLAGS) $(GLIB_CFLAGS)

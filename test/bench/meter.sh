@@ -10,6 +10,7 @@ vmlinux=$("$BUILD/setup/fetch" kernel-6.12)/vmlinux
 
 image_of() {
 	case $1 in
+	port) echo "$BUILD/skiboot/big/skiboot.lid" ;;
 	skiboot) echo "$QEMU_FOLDER/usr/share/qemu/skiboot.lid" ;;
 	*) echo "$BUILD/telemark.lid" ;;
 	esac

@@ -66,8 +66,8 @@ for machine in powernv9 powernv10; do
 	done
 
 	table "$machine, 2 cores, $origin: instructions and sizes" Telemark skiboot
-	row 'Core START' linux-start-instructions 1/3 1/4
-	row 'Core STOP' linux-stop-instructions 1/3 1/4
+	row 'Core START' linux-start-instructions 1/3 1/5
+	row 'Core STOP' linux-stop-instructions 1/3 1/5
 	row 'Core INIT' linux-init-instructions 1/2
 	row 'Boot, no flash, no PCI, M' bare-boot-million 1/10
 	row 'Boot, devices and catalog, M' full-boot-million 1/15 1/30
@@ -75,6 +75,16 @@ for machine in powernv9 powernv10; do
 	row 'The same boot, nest live, M' full-live-boot-million 1/15
 	row 'Image, KiB' image 1/10
 	row 'RAM kept from Linux, KiB' ram 1/20
+
+	if [[ -f $(image_of port) ]]; then
+		measure_once port
+		table "$machine: skiboot with Telemark's IMC, in instructions" port skiboot
+		row 'Core START' linux-start-instructions 1.1
+		row 'Core STOP' linux-stop-instructions 1.1
+		row 'Core INIT' linux-init-instructions 1.5
+	else
+		echo "skiboot with Telemark's IMC is not measured, as its source could not be fetched"
+	fi
 
 	table "$machine: wall time; the boots have live nest microcode, except the last" Telemark skiboot
 	row 'Core START, us' client-start-us
