@@ -23,7 +23,7 @@ power11) pack_ibms power10 800200 && machine=powernv11 core_events=50 ;;
 *) damage "$1" ;;
 esac
 
-boot_linux 'check-events check-imc' launch --machine $machine --bios "$port" --pnor "$image"
+boot_linux 'check-events check-instructions' launch --machine $machine --bios "$port" --pnor "$image"
 check "with the flash '$1', the port's catalog is the $source one" \
 	same "$(reported '' catalog-source)" $source
 if [[ $source == flash ]]; then
