@@ -3,12 +3,12 @@
 #
 # What the soak tests share: a run of Linux on $machine, and its verdict.
 here=$(dirname "$0")
-. external/selftest/tap.sh
+. test/support/helpers.sh
 . external/selftest/relay.sh
 
 machine=${1:?the first argument is the machine}
 chips=2 cores=2 threads=2
-records=${BUILD:-build}/test-logs/soak/$(basename "$0" .sh),$machine
+records=$build/test-logs/soak/$(basename "$0" .sh),$machine
 mkdir -p "$records"
 echo "# the console and the guest's output are in $records"
 
@@ -20,7 +20,7 @@ run_guest() {
 		external/selftest/tap.sh; do
 		set -- "$@" --file "$file"
 	done
-	"${BUILD:-build}/telemark" --machine "$machine" "$@" \
+	"$telemark" --machine "$machine" "$@" \
 		--chips $chips --cores $cores --threads $threads \
 		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --console-log "$records/console" \
 		--cmd "export CHIPS=$chips CORES=$cores THREADS=$threads; $command" \
