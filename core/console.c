@@ -6,7 +6,7 @@
 #include "opal.h"
 #include "uart.h"
 
-/* This bounds the time that one call spends with interrupts off. */
+/* For each 16 bytes. With CONSOLE_TRANSFER_LIMIT, it bounds a call's time with interrupts off. */
 #define WRITE_TIMEOUT MSECS(5)
 
 /* The buffer of a read or write, and the place for the number of bytes that were moved. */

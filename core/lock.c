@@ -32,6 +32,11 @@ bool lock_or_give_up(struct lock *lock, uint64_t timeout)
 	return !wait_for(lock, timeout);
 }
 
+bool lock_is_mine(const struct lock *lock)
+{
+	return (lock->word & LOCK_HOLDER) == lock_holder(processor_id());
+}
+
 bool unlock(struct lock *lock)
 {
 	uint64_t word;

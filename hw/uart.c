@@ -25,7 +25,7 @@ enum {
 #define DIVISOR_115200 1
 #define PROBE_PATTERN  0x5a
 
-/* The lock is taken over from a stopped holder. If it was only slow, their text may be mixed. */
+/* The lock is taken over from a stopped holder. If it was only slow, text may be mixed or lost. */
 #define LOCK_TIMEOUT SECS(1)
 
 static uint16_t base;

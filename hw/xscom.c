@@ -25,6 +25,8 @@
 #define ERROR_STATUS	0x90013
 
 #define LOCK_TIMEOUT	       SECS(1)
+#define RETRY_DEADLINE	       MSECS(500) /* well within LOCK_TIMEOUT */
+#define TAKEOVER_RETRIES       16
 #define REPLY_DEADLINE	       MSECS(10)
 #define BUSY_RETRIES	       3000
 #define BUSY_RETRIES_PER_RESET 1000
@@ -115,6 +117,12 @@ static void reset_unit(const struct chip *target)
 	attempt(target, ERROR_STATUS, NULL, 0);
 }
 
+static void reset_every_unit(void)
+{
+	for_each_chip(chip)
+		reset_unit(chip);
+}
+
 static bool erratum_applies(const struct chip *chip, uint32_t reg)
 {
 	uint32_t chiplet = reg >> 24, offset = reg & 0xffffff;
@@ -134,21 +142,28 @@ static void clear_erratum(const struct chip *chip)
 	delay(ERRATUM_PAUSE);
 }
 
-/* Retries an access that gave @result, for as long as that can help. */
+/* Retries an access that gave @result, for as long as that can help and the lock is ours. */
 static int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_into, uint64_t value,
 		       int64_t result)
 {
-	unsigned int busy_retries = 0, erratum_retries = 0;
+	unsigned int busy_retries = 0, erratum_retries = 0, late_retries = 0;
+	uint64_t start;
 
-	while (result != OPAL_SUCCESS) {
-		if (result == OPAL_BUSY && busy_retries < BUSY_RETRIES) {
+	if (result == OPAL_SUCCESS)
+		return result;
+	start = timebase();
+	while (result != OPAL_SUCCESS && lock_is_mine(&xscom_lock)) {
+		/* One retry follows the deadline, in case the virtual CPU was not running. */
+		bool has_time = timebase() - start < RETRY_DEADLINE || !late_retries++;
+
+		if (has_time && result == OPAL_BUSY && busy_retries < BUSY_RETRIES) {
 			if (busy_retries && busy_retries % BUSY_RETRIES_PER_RESET == 0) {
 				reset_unit(chip);
 				delay(BUSY_PAUSE);
 			}
 			busy_retries++;
-		} else if (result == OPAL_XSCOM_ADDR_ERROR && erratum_applies(chip, reg) &&
-			   erratum_retries < ERRATUM_RETRIES) {
+		} else if (has_time && result == OPAL_XSCOM_ADDR_ERROR &&
+			   erratum_applies(chip, reg) && erratum_retries < ERRATUM_RETRIES) {
 			clear_erratum(chip);
 			erratum_retries++;
 		} else {
@@ -167,20 +182,29 @@ static int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_int
 static bool transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into, uint64_t value,
 		     int64_t *result)
 {
-	/* A stopped holder may have left a failed access behind. */
+	/* A stopped holder may have left a failed access behind, on any chip. */
 	if (!lock(&xscom_lock, LOCK_TIMEOUT))
-		reset_unit(chip);
+		reset_every_unit();
 	*result = recover(chip, reg, read_into, value, attempt(chip, reg, read_into, value));
 	return unlock(&xscom_lock);
+}
+
+static int64_t transfer_until_undisturbed(const struct chip *chip, uint32_t reg,
+					  uint64_t *read_into, uint64_t value)
+{
+	int64_t result;
+
+	for (unsigned int i = 0; i < TAKEOVER_RETRIES; i++)
+		if (transfer(chip, reg, read_into, value, &result))
+			return result;
+	return OPAL_BUSY;
 }
 
 int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value)
 {
 	uint64_t read = 0;
-	int64_t result;
+	int64_t result = transfer_until_undisturbed(chip, reg, &read, 0);
 
-	while (!transfer(chip, reg, &read, 0, &result))
-		;
 	if (result == OPAL_SUCCESS)
 		*value = read;
 	return result;
@@ -188,11 +212,7 @@ int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value)
 
 static SLOW_PATH int64_t write_slowly(const struct chip *chip, uint32_t reg, uint64_t value)
 {
-	int64_t result;
-
-	while (!transfer(chip, reg, NULL, value, &result))
-		;
-	return result;
+	return transfer_until_undisturbed(chip, reg, NULL, value);
 }
 
 /* Takes over from xscom_write(), which holds the lock and has issued the write. */

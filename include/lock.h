@@ -15,5 +15,8 @@ bool lock(struct lock *lock, uint64_t timeout);
 /* Takes the lock. Returns false, without the lock, if a holder has kept it for @timeout. */
 MUST_CHECK bool lock_or_give_up(struct lock *lock, uint64_t timeout);
 
+/* Tells a holder whether it still has the lock. */
+bool lock_is_mine(const struct lock *lock);
+
 /* Releases the lock. Returns false if another call has taken it from this one meanwhile. */
 bool unlock(struct lock *lock);

@@ -71,6 +71,8 @@ static bool begin_call_slowly(struct core *core, enum imc_call call, uint64_t no
 	bool locked = timc_core_lock(core, notes ? STOP_LOCK_TIMEOUT : START_LOCK_TIMEOUT, notes);
 
 	count_unlocked(&core->state->calls[call]);
+	if (!locked && call != IMC_CALL_STOP)
+		count_unlocked(&core->state->refusals);
 	return locked;
 }
 
@@ -144,6 +146,9 @@ int64_t timc_stop_all(void)
 
 	for_each_nest_chip(chip)
 		timc_nest_pause(chip);
+	/* A crash can stop many holders, and their time-outs must run together. */
+	for_each_core(core)
+		timc_core_watch(core);
 	for_each_core(core)
 		if (stop_and_forget(core) != TIMC_SUCCESS)
 			result = TIMC_HARDWARE;

@@ -27,6 +27,11 @@ bool timc_core_lock(struct core *core, uint64_t timeout, uint64_t notes)
 	return true;
 }
 
+void timc_core_watch(struct core *core)
+{
+	lock_watch(&core->lock, timc_host_thread(), timc_host_timebase(), STOP_LOCK_TIMEOUT);
+}
+
 uint64_t timc_core_unlock(struct core *core)
 {
 	uint64_t word, notes;

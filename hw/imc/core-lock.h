@@ -23,5 +23,8 @@ enum core_note {
 /* Waits for the lock. If a holder keeps it for @timeout, this leaves @notes and returns false. */
 MUST_CHECK bool timc_core_lock(struct core *core, uint64_t timeout, uint64_t notes);
 
+/* Starts the time-out of the present holder, if there is one, without waiting for it. */
+void timc_core_watch(struct core *core);
+
 /* Releases the lock and returns 0. If there are notes, it returns those and keeps the lock. */
 MUST_CHECK uint64_t timc_core_unlock(struct core *core);

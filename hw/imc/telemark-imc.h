@@ -113,7 +113,7 @@ int64_t timc_stop(uint64_t type, uint64_t pir);
 
 /*
  * Stops every engine and forgets its page. Call it when the OS that owns the pages goes away. It
- * returns TIMC_HARDWARE if an engine may still be running.
+ * returns TIMC_HARDWARE if a write failed, so that an engine may still be running.
  */
 int64_t timc_stop_all(void);
 
@@ -121,7 +121,8 @@ int64_t timc_stop_all(void);
 
 /*
  * Access a SCOM register. They return 0, or a negative code that IMC records and logs. They must
- * finish even if another thread has stopped in the middle of an access. Repeating a write is safe.
+ * finish even if a call has stopped in the middle of an access, on this thread or on another.
+ * Repeating a write is safe.
  */
 int64_t timc_host_scom_read(const void *chip_handle, uint32_t reg, uint64_t *value);
 int64_t timc_host_scom_write(const void *chip_handle, uint32_t reg, uint64_t value);
@@ -160,7 +161,10 @@ enum timc_log_level {
 	TIMC_LOG_INFO = 6,
 };
 
-/* Logs a line of printable ASCII. It has no newline, and is shorter than TIMC_LINE_SIZE. */
+/*
+ * Logs a line of printable ASCII. It has no newline, and is shorter than TIMC_LINE_SIZE. This too
+ * must finish if another call has stopped in the middle of it.
+ */
 void timc_host_log(enum timc_log_level level, const char *line);
 #define TIMC_LINE_SIZE 256
 

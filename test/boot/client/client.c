@@ -7,9 +7,9 @@
 struct handover handover;
 static uint64_t checks;
 
-int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c)
+int64_t opal_call(uint64_t token, const uint64_t *arguments)
 {
-	return opal_enter(a, b, c, token, handover.opal_base, handover.opal_entry);
+	return opal_enter(arguments, token, handover.opal_base, handover.opal_entry);
 }
 
 void print(const char *text)

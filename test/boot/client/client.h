@@ -31,9 +31,15 @@ void client_thread(uint64_t pir);
 /* The address to give OPAL_START_CPU. */
 extern char thread_entry[];
 
-int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c);
-#define OPAL_ARGUMENTS(token, a, b, c, ...) token, (uint64_t)(a), (uint64_t)(b), (uint64_t)(c)
-#define opal(...)			    opal_call(OPAL_ARGUMENTS(__VA_ARGS__, 0, 0, 0, 0))
+/* opal(TOKEN, ARGUMENT...) makes a call with up to eight numbers or pointers. */
+int64_t opal_call(uint64_t token, const uint64_t *arguments);
+#define OPAL_ARGUMENTS(token, a, b, c, d, e, f, g, h, ...)                                 \
+	token, (const uint64_t[])                                                          \
+	{                                                                                  \
+		(uint64_t)(a), (uint64_t)(b), (uint64_t)(c), (uint64_t)(d), (uint64_t)(e), \
+			(uint64_t)(f), (uint64_t)(g), (uint64_t)(h)                        \
+	}
+#define opal(...) opal_call(OPAL_ARGUMENTS(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0))
 
 void print(const char *text);
 void print_number(int64_t number);
@@ -68,8 +74,7 @@ static inline uint32_t big32(uint32_t value)
 #define write_spr(spr, value) asm volatile("mtspr %0,%1" : : "i"(spr), "r"((uint64_t)(value)))
 
 /* Between start.S and client.c. */
-int64_t opal_enter(uint64_t a, uint64_t b, uint64_t c, uint64_t token, uint64_t base,
-		   uint64_t entry);
+int64_t opal_enter(const uint64_t *arguments, uint64_t token, uint64_t base, uint64_t entry);
 void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6, uint64_t r7, uint64_t r8,
 		  uint64_t r9);
 void client_thread_start(uint64_t pir);

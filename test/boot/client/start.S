@@ -45,7 +45,7 @@
 	entry	thread_entry, client_thread_start
 
 /*
- * int64_t opal_enter(a, b, c, token, base, entry). Fills what OPAL must
+ * int64_t opal_enter(arguments, token, base, entry). Fills what OPAL must
  * preserve with known values; a change makes the result REGISTER_DAMAGED.
  */
 #define KEPT 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
@@ -65,9 +65,12 @@ opal_enter:
 	addi	\n, r1, \n
 	.endr
 
-	mr	r0, r6
-	mr	r2, r7
-	mtspr	SPR_HSRR0, r8
+	mr	r0, r4
+	mr	r2, r5
+	mtspr	SPR_HSRR0, r6
+	.irp	n, 10, 9, 8, 7, 6, 5, 4, 3
+	ld	\n, 8 * (\n - 3)(r3)
+	.endr
 	mfmsr	r11
 	clrrdi	r11, r11, 1
 	mtspr	SPR_HSRR1, r11

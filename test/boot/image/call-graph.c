@@ -215,8 +215,7 @@ static void check_runtime(void)
 
 	printf("# %u handlers; the deepest call takes %ld of %d bytes\n", handlers,
 	       overhead + deepest, CALL_STACK_SIZE);
-	check(function_named("opal_imc_counters_start")->is_handler &&
-		      function_named("recover")->reached,
+	check(function_named("timc_start")->is_handler && function_named("recover")->reached,
 	      "the graph leads from the OPAL table down to XSCOM's retries");
 	check(!pointer_calls, "no OPAL call goes through a pointer that the graph cannot follow");
 	check(overhead + deepest <= CALL_STACK_SIZE, "the deepest OPAL call fits its stack");

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The XSCOM driver against the HMER protocol, and its two OPAL calls. */
+#include <setjmp.h>
+
 #include "deadline.h"
 #include "fake-processor.h"
 #include "fake-ram.h"
@@ -110,10 +112,11 @@ TEST(a_busy_engine_is_retried_with_a_reset_and_a_pause_after_each_1000)
 
 	for_each_item(c, cases) {
 		boot_failing(FAKE_POWER9, SCOM_BUSY, c->busy);
+		fake_timebase_set_step(USECS(1));
 		assert_int_equal(write_to(REG), SUCCESS);
 		assert_int_equal(writes_of(CHIP, REG, VALUE), c->busy + 1);
 		assert_resets(c->resets);
-		assert_int_equal(fake_timebase_peek() > 0, c->resets > 0);
+		assert_int_equal(fake_timebase_peek() / MSECS(10), c->resets);
 	}
 }
 
@@ -295,12 +298,68 @@ static void interrupt_twice(const struct scom_access *write)
 		fake_xscom_watch_after(interrupt_twice);
 }
 
-TEST(a_write_is_made_again_as_often_as_it_is_interrupted)
+TEST(a_write_that_is_interrupted_twice_is_made_three_times)
 {
 	boot(machines);
 	fake_xscom_watch_after(interrupt_twice);
 	assert_int_equal(write_to(REG), SUCCESS);
 	assert_int_equal(writes_of(CHIP, REG, VALUE), 3);
+}
+
+static void interrupt_every_time(const struct scom_access *write)
+{
+	if (write->reg != REG)
+		return;
+	interrupt_with_a_write(write);
+	fake_xscom_watch_after(interrupt_every_time);
+}
+
+TEST(a_write_that_is_always_interrupted_ends_as_busy)
+{
+	boot(machines);
+	fake_xscom_watch_after(interrupt_every_time);
+	assert_int_equal(write_to(REG), -2);
+}
+
+TEST(slow_retries_end_before_the_lock_could_be_taken_over)
+{
+	static const struct scom_fault faults[] = {
+		{ .outcome = SCOM_BUSY, .times = SCOM_FOR_EVER, .delay = MSECS(1) },
+		{ .outcome = SCOM_BAD_ADDRESS, .times = SCOM_FOR_EVER },
+	};
+
+	for_each_item(fault, faults) {
+		uint64_t start;
+
+		boot(machines);
+		fake_xscom_inject(*fault);
+		fake_timebase_set_step(MSECS(fault->delay ? 1 : 20));
+		start = fake_timebase_peek();
+		assert_int_not_equal(write_to(0x20010aa8), SUCCESS);
+		assert_in_range(fake_timebase_peek() - start, MSECS(500), MSECS(900));
+	}
+}
+
+static jmp_buf after_death;
+
+static void die(const struct scom_access *write)
+{
+	(void)write;
+	fake_xscom_watch_after(NULL);
+	longjmp(after_death, 1);
+}
+
+TEST(a_takeover_resets_the_chip_on_which_a_dead_thread_left_a_failed_write)
+{
+	boot_failing(FAKE_POWER9, SCOM_PARITY_ERROR, 1);
+	fake_timebase_set_step(MSECS(1));
+	fake_xscom_watch_after(die);
+	if (!setjmp(after_death))
+		assert_int_equal(write_to(REG), SUCCESS);
+	fake_processor_become(4);
+	assert_int_equal(xscom_write(chip_find(0), REG, VALUE), SUCCESS);
+	assert_int_equal(write_to(REG), SUCCESS);
+	assert_int_equal(fake_xscom_journal()->hangs, 0);
 }
 
 static void interrupt_once_time_passes(uint64_t now)

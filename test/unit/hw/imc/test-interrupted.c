@@ -3,6 +3,8 @@
  * Calls that come while another call holds the core's lock and makes no progress. The all-states
  * exploration tries every such pair; these tests are about the time that they take and the log.
  */
+#include <setjmp.h>
+
 #include "deadline.h"
 #include "fake-processor.h"
 #include "imc-rig.h"
@@ -113,6 +115,34 @@ TEST(init_and_start_give_up_on_a_stopped_holder_after_30_s_and_change_nothing)
 	interrupt_start_with(init_and_start_from_another_thread);
 	assert_int_equal(running_halves(), 2);
 	assert_int_equal(from_be64(record()->page), PAGE);
+	assert_int_equal(from_be64(record()->refusals), 2);
+}
+
+static jmp_buf after_death;
+
+static void die(const struct scom_access *write)
+{
+	(void)write;
+	fake_xscom_watch_after(NULL);
+	longjmp(after_death, 1);
+}
+
+static void die_in_stop(uint32_t thread, uint32_t pir)
+{
+	fake_processor_become(thread);
+	fake_xscom_watch_after(die);
+	if (!setjmp(after_death))
+		timc_stop(CORE, pir);
+}
+
+TEST(stop_all_waits_once_for_many_stopped_holders)
+{
+	boot(machines);
+	fake_timebase_set_step(MSECS(1));
+	for (uint32_t pir = 0; pir < 32; pir += 4)
+		die_in_stop(pir, pir);
+	fake_processor_become(PIR);
+	assert_takes(MSECS(900), MSECS(2500), assert_int_equal(timc_stop_all(), SUCCESS));
 }
 
 static void stop_and_then_break_the_core(void)
