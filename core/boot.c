@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The boot sequence, run by the thread that won the election at reset. */
 #include "cpu.h"
+#include "deep-stop.h"
 #include "entry.h"
 #include "fatal.h"
 #include "hiomap.h"
@@ -73,6 +74,21 @@ static uint64_t keep_firmware_memory(uint64_t end)
 	return size;
 }
 
+/* Is @word on the kernel's command line? QEMU has no other way to pass the firmware an option. */
+static bool has_boot_argument(const void *tree, const char *word)
+{
+	int chosen = fdt_subnode_offset(tree, 0, "chosen"), size = 0;
+	const char *text = chosen < 0 ? NULL : fdt_getprop(tree, chosen, "bootargs", &size);
+	int length = (int)strlen(word);
+
+	for (int at = 0; text && at + length < size; at++)
+		if ((!at || text[at - 1] == ' ') && text[at] == *word &&
+		    !memcmp(text + at, word, length) &&
+		    (text[at + length] == ' ' || !text[at + length]))
+			return true;
+	return false;
+}
+
 static struct timc_catalog *choose_catalog(void)
 {
 	struct timc_catalog *catalog;
@@ -105,6 +121,8 @@ USED_BY_ASSEMBLY void boot(const void *tree)
 	imc_state = cpu_make_stacks((uint64_t)boot_stack_top);
 	facts.opal_size = keep_firmware_memory(imc_state + imc_size(pvr));
 	platform_find_homers();
+	if (has_boot_argument(tree, "telemark.deep_stop"))
+		deep_stop_offer();
 	opal_init();
 	imc_start(real_pointer(imc_state));
 	facts.catalog = choose_catalog();

@@ -12,6 +12,7 @@ static const struct generation generations[] = {
 		.family = PVR_POWER9,
 		.homer_bar = 0x05012b00,
 		.has_core_scom_erratum = true,
+		.has_deep_stop = true,
 	},
 	{
 		.name = "POWER10",

@@ -4,6 +4,7 @@
 
 #include "catalog-load.h"
 #include "deadline.h"
+#include "deep-stop.h"
 #include "imc/telemark-imc.h"
 #include "log.h"
 #include "memory-map.h"
@@ -121,11 +122,9 @@ const char *timc_host_scom_error(int64_t code)
 	return xscom_error_name(code);
 }
 
-/* Telemark offers no stop state that loses a register. */
 const char *timc_host_scom_keep(const void *chip_handle, uint32_t reg, uint64_t value)
 {
-	(void)chip_handle, (void)reg, (void)value;
-	return NULL;
+	return deep_stop_is_offered ? deep_stop_keep(chip_handle, reg, value) : NULL;
 }
 
 bool timc_host_is_os_ram(uint64_t address, uint64_t size)

@@ -15,6 +15,7 @@ struct generation {
 	uint16_t family;
 	uint32_t homer_bar; /* the register that tells the on-chip controller where HOMER is */
 	bool has_core_scom_erratum; /* see hw/xscom.c */
+	bool has_deep_stop; /* Linux uses such states on it; see hw/deep-stop.c */
 };
 
 /* Looks up a processor version (PVR). Returns NULL for a processor that we do not know. */

@@ -20,18 +20,6 @@
  */
 #define CRASH_KERNEL_MARGIN 0x1000000
 
-/*
- * stop0 is the lightest idle state. Its value for the PSSCR (processor stop status and control
- * register) has the ESL (enable state loss) and EC (exit criterion) bits, which let offline CPUs
- * sleep too. The state keeps the timebase and the core's SCOM registers, so Linux needs no firmware
- * call to enter or leave it.
- */
-#define STOP0_PSSCR	   0x300330
-#define STOP0_PSSCR_MASK   0x3003ff
-#define STOP0_IS_FAST	   0x00100000
-#define STOP0_LATENCY_NS   1000
-#define STOP0_RESIDENCY_NS 10000
-
 static void write_console(struct tree_writer *out)
 {
 	tree_begin_node(out, "consoles");
@@ -49,18 +37,6 @@ static void write_clock(struct tree_writer *out)
 {
 	tree_begin_node(out, "rtc");
 	tree_put_string(out, "compatible", "ibm,opal-rtc");
-	tree_end_node(out);
-}
-
-static void write_idle_state(struct tree_writer *out)
-{
-	tree_begin_node(out, "power-mgt");
-	tree_put_string(out, "ibm,cpu-idle-state-names", "stop0");
-	tree_put_u32(out, "ibm,cpu-idle-state-flags", STOP0_IS_FAST);
-	tree_put_u32(out, "ibm,cpu-idle-state-latencies-ns", STOP0_LATENCY_NS);
-	tree_put_u32(out, "ibm,cpu-idle-state-residency-ns", STOP0_RESIDENCY_NS);
-	tree_put_u64(out, "ibm,cpu-idle-state-psscr", STOP0_PSSCR);
-	tree_put_u64(out, "ibm,cpu-idle-state-psscr-mask", STOP0_PSSCR_MASK);
 	tree_end_node(out);
 }
 
@@ -95,7 +71,7 @@ void os_tree_write_opal(struct tree_writer *out, const struct os_tree_facts *fac
 
 	write_console(out);
 	write_clock(out);
-	write_idle_state(out);
+	os_tree_write_idle_states(out);
 	write_firmware(out);
 	imc_publish_report(facts->catalog, out);
 	tree_end_node(out);

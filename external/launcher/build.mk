@@ -62,6 +62,7 @@ define RUN_HELP
   CATALOG=FILE          a catalog's source or blob, to pack into a flash
   ENGINE=1|0            the IMC engine model; without it every count is 0
   ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/engine.md
+  DEEP_STOP=0|1         offer Linux the idle states that lose registers; powernv9 only
   FILES='FILE...'       put in the guest's /bin
   CMD='COMMAND'         for "make run": its output and failure become make's
   TIMEOUT=300|SECONDS   0 for none, the default of "make shell"

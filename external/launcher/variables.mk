@@ -7,7 +7,11 @@
 # environment, so that neither make nor the shell expands it.
 RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
 	TIMEOUT ENGINE ENGINE_OPTIONS PNOR CATALOG
-unexport $(RUN_VARIABLES)
+# These are 1 or 0, for a flag that takes no value.
+RUN_SWITCHES := DEEP_STOP
+unexport $(RUN_VARIABLES) $(RUN_SWITCHES)
 $(foreach v,$(RUN_VARIABLES),$(eval export RUN_$(v) := $$(value $(v))))
-RUN_FLAGS = $(foreach v,$(RUN_VARIABLES), \
-	$(if $(RUN_$(v)),--$(shell echo $(v) | tr A-Z_ a-z-)="$$RUN_$(v)"))
+flag_of = --$(shell echo $(1) | tr A-Z_ a-z-)
+RUN_FLAGS = $(foreach v,$(RUN_VARIABLES),$(if $(RUN_$(v)),$(call flag_of,$(v))="$$RUN_$(v)")) \
+	$(foreach v,$(RUN_SWITCHES),$(if $(filter-out 0 1,$(value $(v))),$(error $(v) must be 1 or 0)) \
+		$(if $(filter 1,$(value $(v))),$(call flag_of,$(v))))

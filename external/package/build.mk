@@ -37,12 +37,20 @@ install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export DESTDIR := $(DESTDIR)
 
 .SECONDEXPANSION:
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb tools-deb
 install: $$(INSTALL_NEEDS) ## Install under PREFIX (/usr/local), within DESTDIR if set
 	$(call with_staged_tree,external/package/deploy install "$$tree")
 
 uninstall: ## Remove what "make install" put under PREFIX
 	external/package/deploy uninstall
 
-deb: $$(INSTALL_NEEDS) | need-deb ## Build a Debian package, and print its name
-	$(call with_staged_tree,external/package/make-deb "$$tree" $(VERSION) $(BUILD))
+deb: $$(INSTALL_NEEDS) tools-deb | need-deb ## Build both Debian packages, and print the name of the host's
+	$(call with_staged_tree,external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark)
+
+# For a POWER machine. Its name goes to standard error, since scripts read the other from "make deb".
+tools-deb: $(BUILD)/guest/bin/imc $(BUILD)/guest/bin/imc-rdma | need-deb
+	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
+	external/package/stage "$$tree" --static $^ --units $(wildcard external/package/*.service) \
+		--manuals external/imc/imc.1 external/rdma/imc-rdma.1 \
+		--credits LICENSE external/package/copyright && \
+	external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark-tools ppc64el >&2

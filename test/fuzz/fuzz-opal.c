@@ -3,6 +3,7 @@
  * Sequences of OPAL calls, through the dispatch table. Input: a machine, then
  * steps. A step is a call with its arguments, or a change in the hardware.
  */
+#include "deep-stop.h"
 #include "fake-engine.h"
 #include "fake-machine.h"
 #include "fake-processor.h"
@@ -53,6 +54,8 @@ static const struct call {
 	{ OPAL_CEC_REBOOT2, { NUMBER } },
 	{ OPAL_SYNC_HOST_REBOOT, { NUMBER } },
 	{ OPAL_CHECK_TOKEN, { NUMBER } },
+	{ OPAL_SLW_SET_REG, { THREAD } },
+	{ OPAL_RESYNC_TIMEBASE, { NUMBER } },
 	{ 0, { BUFFER, BUFFER, BUFFER } }, /* no such call */
 };
 
@@ -272,6 +275,7 @@ void fuzz_one(struct input *input)
 	fake_timebase_set_step(500000);
 	fake_xscom_watch(fake_engine_guard);
 	REQUIRE(host_start_imc());
+	deep_stop_offer();
 	opal_init();
 
 	for (int i = 0; i < STEP_LIMIT && input->size; i++)

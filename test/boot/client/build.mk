@@ -25,3 +25,6 @@ TESTS += test/boot/client/stress.sh,powernv9,2,1,2
 MATRIX_TESTS += test/boot/client/stress.sh,powernv10,1,1,8 test/boot/client/stress.sh,powernv9,2,2,1,7.2 \
 	test/boot/client/stress.sh,powernv11,2,1,2,latest
 TEST_NEEDS += $(BUILD)/client/stress-little.elf
+
+TESTS += test/boot/client/deep-stop.sh,telemark test/boot/client/deep-stop.sh,skiboot
+TEST_NEEDS += $(BUILD)/client/deep-stop-big.elf

@@ -7,8 +7,11 @@
 struct handover handover;
 static uint64_t checks;
 
-int64_t opal_call(uint64_t token, const uint64_t *arguments)
+int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e,
+		  uint64_t f, uint64_t g, uint64_t h)
 {
+	const uint64_t arguments[] = { a, b, c, d, e, f, g, h };
+
 	return opal_enter(arguments, token, handover.opal_base, handover.opal_entry);
 }
 

@@ -32,13 +32,11 @@ void client_thread(uint64_t pir);
 extern char thread_entry[];
 
 /* opal(TOKEN, ARGUMENT...) makes a call with up to eight numbers or pointers. */
-int64_t opal_call(uint64_t token, const uint64_t *arguments);
-#define OPAL_ARGUMENTS(token, a, b, c, d, e, f, g, h, ...)                                 \
-	token, (const uint64_t[])                                                          \
-	{                                                                                  \
-		(uint64_t)(a), (uint64_t)(b), (uint64_t)(c), (uint64_t)(d), (uint64_t)(e), \
-			(uint64_t)(f), (uint64_t)(g), (uint64_t)(h)                        \
-	}
+int64_t opal_call(uint64_t token, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e,
+		  uint64_t f, uint64_t g, uint64_t h);
+#define OPAL_ARGUMENTS(token, a, b, c, d, e, f, g, h, ...)                                \
+	token, (uint64_t)(a), (uint64_t)(b), (uint64_t)(c), (uint64_t)(d), (uint64_t)(e), \
+		(uint64_t)(f), (uint64_t)(g), (uint64_t)(h)
 #define opal(...) opal_call(OPAL_ARGUMENTS(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0))
 
 void print(const char *text);

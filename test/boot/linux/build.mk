@@ -33,6 +33,7 @@ LINUX_MATRIX := \
 
 TESTS += $(foreach settings,$(LINUX_SAMPLE),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += $(foreach settings,$(LINUX_MATRIX),test/boot/linux/boot.sh,$(settings))
+MATRIX_TESTS += test/boot/linux/deep-stop.sh
 TEST_NEEDS += $(RUN_NEEDS) need-components
 
 # Ahead of the tests, so that no download counts against a time limit.

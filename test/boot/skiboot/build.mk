@@ -4,7 +4,7 @@
 
 PORT_TESTS := test/boot/skiboot
 
-TESTS += $(addprefix $(PORT_TESTS)/,selftest.sh$(comma)powernv9$(comma)big calls.sh$(comma)powernv9 \
+TESTS += $(addprefix $(PORT_TESTS)/,selftest.sh$(comma)powernv9$(comma)big$(comma)--deep-stop calls.sh$(comma)powernv9 \
 	calls.sh$(comma)powernv10 other-machines.sh own-tree.sh)
 MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,little \
 	$(foreach machine,powernv10 powernv11,$(PORT_TESTS)/selftest.sh,$(machine),big) \

@@ -10,7 +10,7 @@ STUB_HOST_SOURCES := $(IMC_SOURCES) $(EMULATION_SOURCES) test/support/stub-host.
 
 # The same on Telemark's own glue and drivers. FAKE_TOPOLOGY stands in for core/topology.c.
 TELEMARK_HOST_SOURCES := $(IMC_SOURCES) $(EMULATION_SOURCES) test/support/telemark-host.c \
-	test/support/imc-export.c hw/imc.c hw/xscom.c libfdt/write.c $(FLASH_SOURCES) \
+	test/support/imc-export.c hw/imc.c hw/deep-stop.c hw/xscom.c libfdt/write.c $(FLASH_SOURCES) \
 	$(addprefix core/,catalog-load.c generation.c lock.c memory-map.c)
 FAKE_TOPOLOGY := test/support/emulation/fake-topology.c
 

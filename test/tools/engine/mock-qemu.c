@@ -54,7 +54,7 @@ struct block {
 
 static int api;
 static struct callback on_translate, on_reset;
-static uint64_t registers[36] = { [3] = TREE, [32] = 0x9000000000000000, [34] = 0x00821200 };
+static uint64_t registers[37] = { [3] = TREE, [32] = 0x9000000000000000, [34] = 0x00821200 };
 
 API(void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void *call, void *data))
 {
@@ -70,10 +70,10 @@ API(void qemu_plugin_reset(uint64_t id, void *call, void *data))
 
 API(GArray *qemu_plugin_get_registers(void))
 {
-	static const char *const special[] = { "msr", "pir", "pvr", "tb" };
+	static const char *const special[] = { "msr", "pir", "pvr", "tb", "psscr" };
 	GArray *all = g_array_new(FALSE, TRUE, api >= 6 ? 32 : 24);
 
-	for (int i = 0; i < 36; i++) {
+	for (int i = 0; i < 37; i++) {
 		const void *descriptor[4] = { &registers[i],
 					      i < 32 ? g_strdup_printf("r%d", i) : special[i - 32],
 					      "core" };

@@ -263,7 +263,7 @@ TEST(a_thread_posts_as_it_sleeps_and_ticks_as_soon_as_it_wakes)
 	struct thread *thread = counting_thread(POWER10);
 
 	execute(thread, HOST_USER, 7);
-	thread_sleep(thread);
+	thread_sleep(thread, 0);
 	assert_int_equal(instructions(0), 7);
 	assert_true(port_executed(thread)[HOST_KERNEL] >= TICK_AT);
 	execute_and_post(thread, 2);

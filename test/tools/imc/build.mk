@@ -10,4 +10,6 @@ TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 MATRIX_TESTS += test/tools/imc/counting.sh,power9,busy test/tools/imc/counting.sh,power10,hotplug \
 	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh
 TEST_NEEDS += $(BUILD)/test/tools/imc/imc
-TESTS += test/tools/imc/top.sh
+TESTS += test/tools/imc/top.sh test/tools/imc/unmapped.sh test/tools/imc/verify.sh,powernv10
+MATRIX_TESTS += test/tools/imc/verify.sh,powernv9 test/tools/imc/verify.sh,powernv11
+TEST_NEEDS += tools-deb

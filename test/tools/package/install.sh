@@ -119,6 +119,13 @@ check 'the package depends on what is linked, run and fetched with' \
 	depends_on 'libglib2.0-0(t64)?' libfdt1 liblzma5 device-tree-compiler cpio binutils \
 	apt debian-archive-keyring
 
+tools=$(echo "${deb%/*}"/telemark-tools_*_ppc64el.deb)
+check 'the package for POWER machines has the programs, their pages and the service' same \
+	"$(dpkg-deb --contents "$tools" | awk '/^-/ && !/share.doc/ { print $NF }' | sed 's|.*/||' | sort | xargs)" \
+	'imc imc-metrics.service imc-rdma imc-rdma.1.gz imc.1.gz'
+check 'no script of that package enables the service' \
+	same "$(dpkg-deb --ctrl-tarfile "$tools" | tar t | xargs)" './ ./control ./md5sums'
+
 run_make uninstall
 check 'uninstalling leaves exactly what was there before' same "$(contents)" "$before"
 run_make uninstall

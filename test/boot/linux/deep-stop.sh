@@ -1,0 +1,14 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The self-test's deep stop scenario fails if nothing restores the registers.
+. test/support/helpers.sh
+
+capture "$telemark" --chips 2 --cores 1 --deep-stop --engine-options restore=off \
+	--files "external/selftest/tap.sh $(echo external/selftest/guest/*)" \
+	--cmd 'CHIPS=2 CORES=1 THREADS=1 check-deep-stop'
+check 'the core did sleep in stop5' has '^ok .* sleeps in stop5' "$work/out"
+check 'the count after stop5 fails' has '^not ok .* counts a loop .* after stop5' "$work/out"
+check 'the count after the quad was offline fails' has '^not ok .* has been offline' "$work/out"
+check 'the offline quad lost PDBAR' has start-without-pdbar "$work/err"
+finish
