@@ -20,13 +20,14 @@ trap_a_thread() {
 			-ex 'printf "trapped PIR %d\n", $pir' -ex detach
 }
 
+# With panic=0, Linux would wait for an operator to reset the thread that does not answer.
 trap_a_thread >"$records/gdb" 2>&1 &
 check 'the machine runs to the end and powers off' run_guest "
 	kexec-then --on-crash \"\$(export -p | grep -E ' (CHIPS|CORES|THREADS)=')
 		check-crash-kernel
 		check-health
 		cat /sys/firmware/opal/msglog\"
-	crash-when-counting" --kexec --qemu-arg=-S \
+	taskset -c 0 crash-when-counting" --kexec --append panic=1 --qemu-arg=-S \
 	--qemu-arg=-gdb --qemu-arg="unix:$work/gdb,server=on,wait=off"
 check "gdb stopped the second core's thread inside START" has '^trapped PIR 4$' "$records/gdb"
 judge_run 2
