@@ -83,11 +83,21 @@ $(BUILD)/skiboot/%/skiboot.lid: $(BUILD)/skiboot/%/imc.o FORCE
 			{ tail -n 20 $(@D)/log >&2; echo "skiboot: its build failed; the log is $(@D)/log" >&2; false; }; } && \
 		cp $(@D)/tree/skiboot.lid $@)
 
-$(SKIBOOT_PORT): $(BUILD)/skiboot/$(if $(filter 1,$(LITTLE_ENDIAN)),little,big)/skiboot.lid FORCE
-	$(call link,cp $< $@)
+SKIBOOT_ORDER := $(if $(filter 1,$(LITTLE_ENDIAN)),little,big)
+
+$(SKIBOOT_PORT): $(BUILD)/skiboot/$(SKIBOOT_ORDER)/skiboot.lid FORCE
+	$(call link,rm -f $@.xz $@.xz.stb && cp $< $@)
 
 .PHONY: skiboot
 skiboot: $(SKIBOOT_PORT) ## Build skiboot with our IMC; SKIBOOT=DIR takes your own tree
+
+.PHONY: skiboot-signed
+skiboot-signed: $(SKIBOOT_PORT) | need-signing ## The same, packed and signed with skiboot's development keys
+	$(call make_skiboot,$(SKIBOOT_ORDER),skiboot.lid.xz.stb) >&2
+	for suffix in xz xz.stb; do \
+		cp $(BUILD)/skiboot/$(SKIBOOT_ORDER)/tree/skiboot.lid.$$suffix $<.$$suffix || exit; \
+	done
+	echo $<.xz.stb
 
 # The glue needs skiboot's headers. The compiler checks it as it builds.
 tidy/external/skiboot/glue.c: $(BUILD)/skiboot/big/flags | need-lint

@@ -6,10 +6,10 @@
 # chips. Power11 runs on the newest of both.
 LINUX_SAMPLE := \
 	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
-	machine=powernv10,qemu=10.0,kernel=6.1,chips=2,kexec \
+	machine=powernv10,qemu=10.0,kernel=6.1,chips=2 \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
 	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
-	machine=powernv11,qemu=latest,kernel=latest,chips=2,kexec \
+	machine=powernv11,qemu=latest,kernel=latest,chips=2 \
 	machine=powernv9,qemu=7.2,kernel=6.12-64k,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
@@ -29,7 +29,8 @@ LINUX_MATRIX := \
 	$(foreach machine,powernv9 powernv10 powernv11, \
 		machine=$(machine),qemu=latest,kernel=latest,chips=2,selftest \
 		machine=$(machine),qemu=latest,kernel=6.12,threads=8,kexec,reboot) \
-	machine=powernv9,qemu=10.0,kernel=latest,chips=2,kexec
+	machine=powernv9,qemu=10.0,kernel=latest,chips=2,kexec \
+	machine=powernv11,qemu=latest,kernel=latest,chips=2,kexec
 
 TESTS += $(foreach settings,$(LINUX_SAMPLE),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += $(foreach settings,$(LINUX_MATRIX),test/boot/linux/boot.sh,$(settings))

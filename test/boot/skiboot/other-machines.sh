@@ -19,6 +19,9 @@ capture timeout 60 "$qemu" -machine powernv8 -m 2G -nodefaults -display none -se
 check 'the port boots a POWER8' ran_the_payload
 check 'the port sets no IMC up on a POWER8' lacks 'imc: |^ok.* a good' "$work/out"
 
+capture "$telemark" --cores 1 --engine 0 --timeout 60 --bios "$port" --payload "$client"
+check 'the port does log its IMC on a POWER9' has 'imc: ' "$work/out"
+
 # QEMU leaves its own tree at 16 MiB.
 capture "$telemark" --cores 1 --engine 0 --payload none --ram-file "$work/ram"
 dd if="$work/ram" bs=1M skip=16 count=1 status=none | dtc -q -I dtb -O dtb -o "$work/tree.dtb"

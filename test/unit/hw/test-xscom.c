@@ -321,6 +321,24 @@ TEST(a_write_that_is_always_interrupted_ends_as_busy)
 	assert_int_equal(write_to(REG), -2);
 }
 
+/* Recovery begins by reading the clock. */
+static void write_next_register(uint64_t now)
+{
+	(void)now;
+	fake_timebase_watch(NULL);
+	assert_int_equal(write_to(0x20010aa9), SUCCESS);
+}
+
+TEST(a_call_that_lost_the_lock_does_not_recover_without_it)
+{
+	boot(machines);
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_BUSY, .reg = 0x20010aa8 });
+	fake_timebase_watch(write_next_register);
+	assert_int_equal(write_to(0x20010aa8), SUCCESS);
+	assert_int_equal(fake_xscom_peek(CHIP, 0x20010aa8), VALUE);
+	assert_int_equal(fake_xscom_journal()->hangs, 0);
+}
+
 TEST(slow_retries_end_before_the_lock_could_be_taken_over)
 {
 	static const struct scom_fault faults[] = {
@@ -366,7 +384,7 @@ static void interrupt_once_time_passes(uint64_t now)
 {
 	(void)now;
 	fake_timebase_watch(NULL);
-	interrupt_with_a_write(NULL);
+	write_next_register(NULL);
 }
 
 static void interrupt_next_access(void)
