@@ -384,7 +384,7 @@ static void interrupt_once_time_passes(uint64_t now)
 {
 	(void)now;
 	fake_timebase_watch(NULL);
-	write_next_register(NULL);
+	interrupt_with_a_write(NULL);
 }
 
 static void interrupt_next_access(void)
