@@ -12,6 +12,7 @@
 #include "memory-map.h"
 #include "opal.h"
 #include "os-tree.h"
+#include "pci.h"
 #include "platform.h"
 #include "processor.h"
 
@@ -123,6 +124,7 @@ USED_BY_ASSEMBLY void boot(const void *tree)
 	platform_find_homers();
 	if (has_boot_argument(tree, "telemark.deep_stop"))
 		deep_stop_offer();
+	pci_start(tree);
 	opal_init();
 	imc_start(real_pointer(imc_state));
 	facts.catalog = choose_catalog();

@@ -11,6 +11,7 @@
 #include "log.h"
 #include "memory-map.h"
 #include "opal.h"
+#include "xive.h"
 
 /* This is long because 2048 virtual CPUs may be taking turns on two real ones. */
 #define GATHER_DEADLINE SECS(120)
@@ -85,6 +86,7 @@ static noreturn void sleep_until_started(struct cpu *cpu)
 	doorbell_clear();
 
 	processor_prepare_for_os();
+	xive_admit_thread();
 	processor_set_interrupt_order(little_endian_interrupts);
 	/* Free all the stacks, since the calls that brought us here will never return. */
 	cpu->stack = cpu->stack_floor + STACKS_SIZE;

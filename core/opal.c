@@ -21,7 +21,8 @@ void opal_init(void)
 	for (size_t token = 0; token < OPAL_TOKEN_LIMIT; token++)
 		opal_handlers[token] = (opal_handler)unknown_token;
 	for (const struct opal_call *call = __start_opal_calls; call < __stop_opal_calls; call++)
-		opal_handlers[call->token] = call->handler;
+		if (!call->exists || *call->exists)
+			opal_handlers[call->token] = call->handler;
 }
 
 /* Returns 1 or 0. It never returns an error, because Linux would take that for "present". */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * An interrupt controller with no sources. Linux needs one to boot, but nothing is ever pending
- * here: Linux interrupts other threads with doorbells, takes its ticks from the decrementer (each
- * thread's timer), and polls the console.
+ * An interrupt controller with no sources, for a machine with no PCI device. Linux needs one to
+ * boot, but nothing is ever pending here: Linux interrupts other threads with doorbells, takes its
+ * ticks from the decrementer (each thread's timer), and polls the console.
  */
 #include "lib/byte-order.h"
 #include "memory-map.h"

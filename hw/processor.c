@@ -95,6 +95,23 @@ void mmio_write64(uint64_t address, uint64_t value)
 	store_device("stdcix", address, __builtin_bswap64(value));
 }
 
+uint32_t mmio_read_le(uint64_t address, unsigned int width)
+{
+	if (width == 1)
+		return mmio_read8(address);
+	return width == 2 ? load_device("lhzcix", address) : load_device("lwzcix", address);
+}
+
+void mmio_write_le(uint64_t address, unsigned int width, uint32_t value)
+{
+	if (width == 1)
+		mmio_write8(address, value);
+	else if (width == 2)
+		store_device("sthcix", address, value);
+	else
+		store_device("stwcix", address, value);
+}
+
 /* We run in real mode. */
 void *real_pointer(uint64_t address)
 {

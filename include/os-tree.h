@@ -19,6 +19,7 @@ MUST_CHECK bool os_tree_write(void *buffer, size_t size, const struct os_tree_fa
 void os_tree_write_cpus(struct tree_writer *out, const void *tree, int cpus);
 void os_tree_write_opal(struct tree_writer *out, const struct os_tree_facts *facts);
 void os_tree_write_idle_states(struct tree_writer *out);
+void os_tree_write_pci(struct tree_writer *out, uint32_t controller_phandle);
 void os_tree_write_reserve_map(struct tree_writer *out);
 void os_tree_put_reserved_ranges(struct tree_writer *out);
 /* @first is the loader's first /reserved-memory, or negative if it has none. */

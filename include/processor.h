@@ -23,6 +23,10 @@ uint64_t mmio_read64(uint64_t address);
 void mmio_write8(uint64_t address, uint8_t value);
 void mmio_write64(uint64_t address, uint64_t value);
 
+/* The same for little-endian registers of 1, 2 or 4 bytes, such as PCI's. */
+uint32_t mmio_read_le(uint64_t address, unsigned int width);
+void mmio_write_le(uint64_t address, unsigned int width, uint32_t value);
+
 /* Returns the pointer through which we reach a real (physical) address in RAM. */
 void *real_pointer(uint64_t address);
 

@@ -3,8 +3,9 @@
 #include "os-tree.h"
 
 #include "lib/byte-order.h"
+#include "pci.h"
 
-#define PHANDLE_LIMIT (FDT_MAX_PHANDLE - IMC_PHANDLES)
+#define PHANDLE_LIMIT (FDT_MAX_PHANDLE - IMC_PHANDLES - 1) /* one is the interrupt controller's */
 
 void os_tree_put_numa_node(struct tree_writer *out, uint32_t chip_id)
 {
@@ -97,7 +98,7 @@ static void write_chosen(struct tree_writer *out, const void *tree, int node)
 	tree_end_node(out);
 }
 
-/* Linux does not boot without an interrupt controller. hw/interrupts.c has its calls. */
+/* Linux needs an interrupt controller even without PCI. hw/interrupts.c has its calls. */
 static void write_interrupt_controller(struct tree_writer *out)
 {
 	tree_begin_node(out, "interrupt-controller");
@@ -110,7 +111,7 @@ static bool is_ours_to_write(const void *tree, int node)
 {
 	return tree_is_named(tree, node, "cpus") || tree_is_named(tree, node, "chosen") ||
 	       tree_is_named(tree, node, "reserved-memory") ||
-	       tree_is_named(tree, node, "ibm,opal") || tree_is_named(tree, node, "imc-counters") ||
+	       tree_is_named(tree, node, "ibm,opal") || tree_is_named(tree, node, "imc-counters") || tree_is_named(tree, node, "pciex") ||
 	       !strcmp(fdt_get_name(tree, node, NULL), "interrupt-controller");
 }
 
@@ -165,7 +166,10 @@ bool os_tree_write(void *buffer, size_t size, const struct os_tree_facts *facts,
 	}
 	write_chosen(&out, tree, chosen);
 	os_tree_write_reserved_memory(&out, tree, reserved);
-	write_interrupt_controller(&out);
+	if (pci_is_present)
+		os_tree_write_pci(&out, ++last_phandle);
+	else
+		write_interrupt_controller(&out);
 	os_tree_write_opal(&out, facts);
 	imc_publish_counters(facts->catalog, &out, last_phandle + 1);
 
