@@ -13,7 +13,7 @@ GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
 $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
 	$(copy)
 
-$(GUEST)/bin/telemark-session: $(BUILD)/ppc64le/external/guest/session.o FORCE
+$(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/session/*.c)) FORCE
 	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
 # Expanded late, because parts that are read after this one add to the list.

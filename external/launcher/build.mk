@@ -3,7 +3,8 @@
 # The launcher, which finds all else beside itself, and the targets that call it.
 
 LAUNCHER := $(BUILD)/telemark
-LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh private-apt.sh start-qemu)
+LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh kernels.sh guest-packages.sh \
+	private-apt.sh start-qemu)
 
 $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 
@@ -55,7 +56,7 @@ define RUN_HELP
   THREADS=1|2|4|8       per core; 8 means big cores, and half as many
   MEM=SIZE              such as 4G; by default enough for every chip
   QEMU=10.0|latest|7.2|FILE   powernv11 takes latest by itself
-  KERNEL=6.12|6.12-64k|6.1|latest|FILE
+  KERNEL=6.12|6.12-64k|6.1|latest|FILE   a vmlinux, a .deb or a build tree
   BIOS=skiboot|skiboot-telemark|FILE
                         another firmware: QEMU's skiboot, skiboot with our IMC, or an image
   PNOR=FILE             a flash image, with the IMC catalog
@@ -64,6 +65,12 @@ define RUN_HELP
   ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/engine.md
   DEEP_STOP=0|1         offer Linux the idle states that lose registers; powernv9 only
   FILES='FILE...'       put in the guest's /bin
+  SHARE='DIR[:PATH]...' folders of the host in the guest; SHARE_RO is read-only
+  PACKAGES='NAME...'    Debian's packages in the guest
+  ROOT=DIR              your own ppc64el tree as the guest's root
+  DISK='FILE...'        raw images, as /dev/vda and so on
+  NET=0|1               let the guest reach the network
+  FORWARD='[ADDR:]HOST:GUEST[/udp]...'   ports of the host that lead to the guest
   CMD='COMMAND'         for "make run": its output and failure become make's
   TIMEOUT=300|SECONDS   0 for none, the default of "make shell"
 endef

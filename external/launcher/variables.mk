@@ -6,12 +6,17 @@
 # Each variable is the flag of the same name. Its text travels in the
 # environment, so that neither make nor the shell expands it.
 RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
-	TIMEOUT ENGINE ENGINE_OPTIONS PNOR CATALOG
+	TIMEOUT ENGINE ENGINE_OPTIONS PNOR CATALOG PACKAGES ROOT
+# These hold a list, for a flag that may be repeated.
+RUN_LISTS := SHARE SHARE_RO DISK FORWARD
 # These are 1 or 0, for a flag that takes no value.
-RUN_SWITCHES := DEEP_STOP
-unexport $(RUN_VARIABLES) $(RUN_SWITCHES)
-$(foreach v,$(RUN_VARIABLES),$(eval export RUN_$(v) := $$(value $(v))))
+RUN_SWITCHES := DEEP_STOP NET
+unexport $(RUN_VARIABLES) $(RUN_LISTS) $(RUN_SWITCHES)
+# These names are common in the environment, with other meanings.
+$(foreach v,PACKAGES ROOT NET $(RUN_LISTS),$(if $(filter environment,$(origin $(v))),$(eval undefine $(v))))
+$(foreach v,$(RUN_VARIABLES) $(RUN_LISTS),$(eval export RUN_$(v) := $$(value $(v))))
 flag_of = --$(shell echo $(1) | tr A-Z_ a-z-)
 RUN_FLAGS = $(foreach v,$(RUN_VARIABLES),$(if $(RUN_$(v)),$(call flag_of,$(v))="$$RUN_$(v)")) \
+	$(foreach v,$(RUN_LISTS),$(if $(RUN_$(v)),--list=$(v)="$$RUN_$(v)")) \
 	$(foreach v,$(RUN_SWITCHES),$(if $(filter-out 0 1,$(value $(v))),$(error $(v) must be 1 or 0)) \
 		$(if $(filter 1,$(value $(v))),$(call flag_of,$(v))))

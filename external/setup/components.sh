@@ -7,18 +7,21 @@
 
 components='sysroot big-endian-sysroot json-c skiboot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
+# These take arguments, and have a folder for each choice.
+components+=' packages kernel-deb kernel-tree'
 
-# Set $recipe, the $folder in the cache, and the $tools that the recipe runs as
-# COMMAND:PACKAGE. Count a folder's suffix up when its recipe changes, so that
+# Set $recipe, its $activity in words, the $folder in the cache, and the $tools that
+# it runs as COMMAND:PACKAGE. Count a folder's suffix up when its recipe changes, so that
 # existing caches follow.
 describe() {
 	folder=$1 tools=(apt-get:apt dpkg-deb:dpkg flock:util-linux)
+	activity="fetching $* from Debian"
 	case $1 in
 	sysroot) recipe=(make_sysroot) ;;
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	json-c) recipe=(make_json_c) ;;
 	skiboot) recipe=(make_skiboot) tools+=(xz:xz-utils) ;;
-	guest) recipe=(make_guest) folder=guest-1 tools+=(cpio:cpio readelf:binutils) ;;
+	guest) recipe=(make_guest) folder=guest-2 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
 	qemu-10.0) recipe=(make_qemu 10.0. trixie) folder=qemu-10.0-2 ;;
@@ -28,8 +31,19 @@ describe() {
 	kernel-6.12) recipe=(make_kernel '6\.12' '' bookworm trixie) ;;
 	kernel-6.12-64k) recipe=(make_kernel '6\.12' -64k bookworm trixie) ;;
 	kernel-latest) recipe=(make_kernel '[0-9]+\.[0-9]+' '' trixie-backports) ;;
+	packages) recipe=(make_packages "${@:2}") folder=packages-$(printf '%s\n' "${@:2}" | sort -u | digest) ;;
+	kernel-deb) recipe=(make_kernel_from_deb "$2") folder=$1-$(kernel_debs "$2" | xargs -0 cat | digest) ;;
+	kernel-tree) recipe=(make_kernel_from_tree "$2") folder=$(kernel_tree_folder "$2") ;;
 	*) return 1 ;;
 	esac
+	case $1 in
+	kernel-deb | kernel-tree) activity="indexing the modules of $2" tools=(dpkg-deb:dpkg flock:util-linux kmod:kmod) ;;
+	kernel-*) folder=$1-2 tools+=(kmod:kmod) ;;
+	esac
+}
+
+digest() {
+	sha256sum | cut -c 1-16
 }
 
 make_sysroot() {
@@ -69,7 +83,9 @@ download_qemu() {
 	local version
 	while read -r version; do
 		rm -f qemu-system-*.deb
-		private apt-get download qemu-system-{ppc,common,data}="$version" && return
+		# A rebuild adds +bN to the version, but not for a package of mere data.
+		private apt-get download qemu-system-{ppc,common}="$version" \
+			qemu-system-data="${version%+b[0-9]*}" && return
 	done < <(private apt-cache madison qemu-system-ppc |
 		awk -v suite="^$1(-security)?/" '$6 ~ suite { print $3 }')
 	die "the mirror serves no QEMU of Debian's $1"
@@ -109,28 +125,6 @@ gather_libraries() {
 	done
 }
 
-# make_kernel SERIES FLAVOUR SUITE...: the newest kernel of the series that the
-# mirror serves, from the first suite that has one. A mirror may list more than
-# it serves. From Linux 7 on, the kernel's package is linux-binary.
-make_kernel() {
-	local pattern="^linux-(image|binary)-$1[.+-][0-9a-z.+-]*-powerpc64le$2\$"
-	local suite package release
-	for suite in "${@:3}"; do
-		use_apt ppc64el "$suite"
-		while read -r release package; do
-			[[ $release != *rc[0-9]* ]] || continue
-			download "$package" || continue
-			dpkg-deb -x "$(downloaded "$package")" "$tree"
-			find "$tree" -type f -name 'vmlinu[xz]*' -exec mv {} "$result/vmlinux" \;
-			[[ -f $result/vmlinux ]] || continue
-			echo "$release" >"$result/release"
-			return
-		done < <(private apt-cache pkgnames linux- | grep -E "$pattern" |
-			sed -E 's/^linux-[a-z]+-(.*)/\1 &/' | sort -k1,1Vr -k2,2)
-	done
-	die "the mirror serves no kernel for $component in Debian's ${*:3}"
-}
-
 # Copy a program or library, and every library that it links.
 copy_linked() {
 	local name found
@@ -152,9 +146,14 @@ make_guest() {
 	cd "$tree/.." || exit
 	mkdir -p root/{bin,lib}
 	ln -s lib root/lib64
-	cp "$tree/bin/busybox" root/bin
+	# BusyBox's shell runs its own commands whatever PATH says. Its modprobe needs every
+	# module to be in the guest, so we rename it in its table, which stays sorted.
+	LC_ALL=C sed 's/\x00modinfo\x00modprobe\x00/\x00modinfo\x00modprob_\x00/' \
+		"$tree/bin/busybox" >root/bin/busybox
+	chmod +x root/bin/busybox
 	copy_linked "$tree/usr/bin/perf" root/bin/perf
 	copy_linked "$tree/sbin/kexec" root/bin/kexec
+	ls root/lib >"$result/libraries"
 	# Not compressed: unpacking is slower in an emulated CPU than copying.
 	(cd root && find . -mindepth 1 | LC_ALL=C sort |
 		cpio --quiet -o -H newc -R 0:0) >"$result/base.cpio"

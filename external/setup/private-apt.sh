@@ -131,12 +131,17 @@ downloaded() {
 	printf '%s\n' "$1"_*.deb | sort -V | tail -n 1
 }
 
+download_all() {
+	local package
+	private apt-get download "$@" || for package; do
+		download "$package" || die "the mirror does not serve $package"
+	done
+}
+
 # unpack FOLDER PACKAGE...
 unpack() {
 	local package
-	private apt-get download "${@:2}" || for package in "${@:2}"; do
-		download "$package" || die "the mirror does not serve $package"
-	done
+	download_all "${@:2}"
 	for package in "${@:2}"; do
 		dpkg-deb -x "$(downloaded "$package")" "$1"
 	done

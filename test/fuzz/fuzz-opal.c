@@ -6,17 +6,21 @@
 #include "deep-stop.h"
 #include "fake-engine.h"
 #include "fake-machine.h"
+#include "fake-pci.h"
 #include "fake-processor.h"
 #include "fake-ram.h"
 #include "fuzz.h"
 #include "host.h"
 #include "opal-devices.h"
 #include "opal.h"
+#include "pci.h"
+#include "xive.h"
 
 #define STEP_LIMIT 64
-#define ARGUMENTS  3
+#define ARGUMENTS  7
 #define CORES	   4 /* on each of the two chips */
 #define HOMER	   (FAKE_RAM_SIZE - FAKE_HOMER_SIZE)
+#define PCI_TABLES (HOMER - XIVE_TABLES_END)
 #define LINEAR_MAP 0xc000000000000000ul
 #define WATCHED	   32 /* bytes at each buffer; the UART moves fewer */
 #define RAW	   0x80 /* an argument's first byte, if eight of its own follow */
@@ -26,7 +30,10 @@ enum kind {
 	THREAD,
 	PAGE,
 	BUFFER,
-	REGISTER
+	REGISTER,
+	FUNCTION,
+	INTERRUPT,
+	SIZE
 };
 
 static const struct call {
@@ -57,6 +64,38 @@ static const struct call {
 	{ OPAL_SLW_SET_REG, { THREAD } },
 	{ OPAL_RESYNC_TIMEBASE, { NUMBER } },
 	{ 0, { BUFFER, BUFFER, BUFFER } }, /* no such call */
+	{ OPAL_PCI_CONFIG_READ_BYTE, { NUMBER, FUNCTION, NUMBER, BUFFER } },
+	{ OPAL_PCI_CONFIG_READ_HALF_WORD, { NUMBER, FUNCTION, NUMBER, BUFFER } },
+	{ OPAL_PCI_CONFIG_READ_WORD, { NUMBER, FUNCTION, NUMBER, BUFFER } },
+	{ OPAL_PCI_CONFIG_WRITE_BYTE, { NUMBER, FUNCTION } },
+	{ OPAL_PCI_CONFIG_WRITE_HALF_WORD, { NUMBER, FUNCTION } },
+	{ OPAL_PCI_CONFIG_WRITE_WORD, { NUMBER, FUNCTION } },
+	{ OPAL_PCI_EEH_FREEZE_STATUS, { NUMBER, NUMBER, BUFFER, BUFFER } },
+	{ OPAL_PCI_EEH_FREEZE_CLEAR, { NUMBER } },
+	{ OPAL_PCI_PHB_MMIO_ENABLE, { NUMBER } },
+	{ OPAL_PCI_SET_PHB_MEM_WINDOW, { NUMBER } },
+	{ OPAL_PCI_MAP_PE_MMIO_WINDOW, { NUMBER } },
+	{ OPAL_PCI_SET_PE, { NUMBER, NUMBER, FUNCTION } },
+	{ OPAL_PCI_SET_PELTV, { NUMBER } },
+	{ OPAL_PCI_SET_XIVE_PE, { NUMBER } },
+	{ OPAL_GET_MSI_32, { NUMBER, NUMBER, NUMBER, NUMBER, BUFFER, BUFFER } },
+	{ OPAL_GET_MSI_64, { NUMBER, NUMBER, NUMBER, NUMBER, BUFFER, BUFFER } },
+	{ OPAL_PCI_MAP_PE_DMA_WINDOW, { NUMBER, NUMBER, NUMBER, NUMBER, PAGE, SIZE, SIZE } },
+	{ OPAL_PCI_MAP_PE_DMA_WINDOW_REAL, { NUMBER, NUMBER, NUMBER, SIZE } },
+	{ OPAL_PCI_RESET, { NUMBER } },
+	{ OPAL_PCI_TCE_KILL, { NUMBER } },
+	{ OPAL_XIVE_RESET, { NUMBER } },
+	{ OPAL_XIVE_GET_IRQ_INFO, { INTERRUPT, BUFFER, BUFFER, BUFFER, BUFFER, BUFFER } },
+	{ OPAL_XIVE_GET_IRQ_CONFIG, { INTERRUPT, BUFFER, BUFFER, BUFFER } },
+	{ OPAL_XIVE_SET_IRQ_CONFIG, { INTERRUPT, THREAD } },
+	{ OPAL_XIVE_GET_QUEUE_INFO, { THREAD, NUMBER, BUFFER, BUFFER, BUFFER, BUFFER, BUFFER } },
+	{ OPAL_XIVE_SET_QUEUE_INFO, { THREAD, NUMBER, PAGE } },
+	{ OPAL_XIVE_ALLOCATE_VP_BLOCK, { NUMBER } },
+	{ OPAL_XIVE_GET_VP_INFO, { SIZE, BUFFER, BUFFER, BUFFER, BUFFER } },
+	{ OPAL_XIVE_SET_VP_INFO, { SIZE } },
+	{ OPAL_XIVE_ALLOCATE_IRQ, { NUMBER } },
+	{ OPAL_XIVE_FREE_IRQ, { INTERRUPT } },
+	{ OPAL_XIVE_SYNC, { NUMBER, INTERRUPT } },
 };
 
 enum {
@@ -67,6 +106,8 @@ enum {
 	STORE,
 	STEPS
 };
+
+typedef int64_t handler(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
 
 static struct {
 	bool fused;
@@ -82,6 +123,7 @@ static bool is_ram(uint64_t address)
 static bool belongs_to_os(uint64_t address)
 {
 	return is_ram(address) && address % FAKE_RAM_STRIDE < HOMER &&
+	       address - PCI_TABLES >= XIVE_TABLES_END &&
 	       address - FIRMWARE_BASE >= FAKE_FIRMWARE_SIZE;
 }
 
@@ -95,6 +137,7 @@ static uint64_t take_argument(struct input *input, enum kind kind)
 		HOMER,
 		FAKE_RAM_SIZE,
 		FAKE_RAM_STRIDE,
+		PCI_TABLES,
 		LINEAR_MAP + 0x10000000,
 		LINEAR_MAP + FIRMWARE_BASE,
 	};
@@ -108,6 +151,12 @@ static uint64_t take_argument(struct input *input, enum kind kind)
 		return (choice >> 5) << 8 | (choice & 0x1f);
 	if (kind == PAGE || kind == BUFFER)
 		return edge + (int8_t)take(input, 1) * (kind == PAGE ? 0x1000l : 1);
+	if (kind == FUNCTION)
+		return (choice >> 5) << 8 | (choice & 0x1f);
+	if (kind == INTERRUPT)
+		return 16ul * choice - choice % 2;
+	if (kind == SIZE)
+		return 1ul << choice % 64;
 	if (kind == REGISTER)
 		return (uint32_t[]){ engine.htm_mode, engine.pdbar, engine.event_mask,
 				     engine.trace }[choice / CORES % 4];
@@ -177,35 +226,52 @@ static void look(const struct call *call, const uint64_t *arguments,
 	}
 }
 
+/* No device may be pointed at memory that is not the OS's. */
+static void check_device_memory(uint64_t token, const uint64_t *arguments)
+{
+	if (token == OPAL_PCI_MAP_PE_DMA_WINDOW && arguments[5])
+		REQUIRE(belongs_to_os(arguments[4]) && belongs_to_os(arguments[4] + arguments[5] - 1));
+	if (token == OPAL_XIVE_SET_QUEUE_INFO && arguments[4] & OPAL_XIVE_EQ_ENABLED)
+		REQUIRE(belongs_to_os(arguments[2]) && belongs_to_os(arguments[2] + (1ul << arguments[3]) - 1));
+}
+
+/* The first calls take at most three arguments, and those for PCI and XIVE up to seven. */
+static int argument_count(const struct call *call)
+{
+	for (const struct call *earlier = calls; earlier < call; earlier++)
+		if (!earlier->token)
+			return ARGUMENTS;
+	return 3;
+}
+
 static void make_call(struct input *input, const struct call *call)
 {
 	uint8_t before[ARGUMENTS][WATCHED] = { 0 }, after[ARGUMENTS][WATCHED];
-	uint64_t arguments[ARGUMENTS], token = call->token;
+	uint64_t arguments[ARGUMENTS] = { 0 }, token = call->token;
 	bool is_imc = token >= OPAL_IMC_COUNTERS_INIT, refused;
 	int64_t result;
 
-	for (int i = 0; i < ARGUMENTS; i++)
+	for (int i = 0; i < argument_count(call); i++)
 		arguments[i] = take_argument(input, call->kinds[i]);
-	/* An OS that programs an engine by hand is on its own. */
-	if (token == OPAL_XSCOM_WRITE && core_of_register(arguments[1]) >= 0)
+	/* An OS that programs an engine or a bridge by hand is on its own. */
+	if (token == OPAL_XSCOM_WRITE && (core_of_register(arguments[1]) >= 0 || arguments[1] >> 16 == 0x401))
 		return;
 
 	look(call, arguments, before, true);
 	fake_xscom_clear_journal();
-	devices.changes = 0;
-	result = ((int64_t(*)(uint64_t, uint64_t, uint64_t))opal_handlers[token])(
-		arguments[0], arguments[1], arguments[2]);
+	devices.changes = fake_pci_writes = 0;
+	result = ((handler *)opal_handlers[token])(arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5], arguments[6]);
 
 	refused = result == OPAL_PARAMETER || result == OPAL_UNSUPPORTED ||
 		  (is_imc && result == OPAL_WRONG_STATE);
 	memcpy(after, before, sizeof(after));
 	look(call, arguments, after, result != OPAL_SUCCESS && result != OPAL_BUSY);
 	REQUIRE(!memcmp(before, after, sizeof(after)));
-	REQUIRE(result <= 0 || (token == OPAL_CHECK_TOKEN && result == 1));
+	REQUIRE(result <= 0 || (token == OPAL_CHECK_TOKEN && result == 1) || token == OPAL_XIVE_ALLOCATE_IRQ || token == OPAL_XIVE_ALLOCATE_VP_BLOCK);
 	REQUIRE(!fake_xscom_journal()->hangs);
 
 	if (refused || (is_imc && arguments[0] == OPAL_IMC_COUNTERS_NEST))
-		REQUIRE(!fake_xscom_journal()->count && !devices.changes);
+		REQUIRE(!fake_xscom_journal()->count && !devices.changes && !fake_pci_writes);
 	else if (is_imc)
 		check_engine_call(token, arguments, result);
 	else if (token == OPAL_CEC_POWER_DOWN || token == OPAL_CEC_REBOOT ||
@@ -213,6 +279,8 @@ static void make_call(struct input *input, const struct call *call)
 		check_shutdown();
 	else if (token == OPAL_XSCOM_WRITE && result == OPAL_SUCCESS)
 		REQUIRE(fake_xscom_peek(arguments[0], arguments[1]) == arguments[2]);
+	else if (result == OPAL_SUCCESS)
+		check_device_memory(token, arguments);
 }
 
 static void inject_fault(struct input *input)
@@ -276,6 +344,10 @@ void fuzz_one(struct input *input)
 	fake_xscom_watch(fake_engine_guard);
 	REQUIRE(host_start_imc());
 	deep_stop_offer();
+	fake_pci_reset();
+	fake_pci_add(fake_pci_add(fake_pci_add_bridge(0, 0), 0, true, 0), 0, false, 1);
+	pci_start(fake_pci_tree());
+	REQUIRE(pci_is_present);
 	opal_init();
 
 	for (int i = 0; i < STEP_LIMIT && input->size; i++)
@@ -303,9 +375,17 @@ void make_seeds(void)
 		3, 1, 0, 0, 16,		/* read a register */
 		11, RAW, 0, 0, 0, 0, 0x20, 0x24, 0x02, 0x29, 0, 0, /* set the date */
 	};
+	static const uint8_t pci_in_use[] = {
+		26, 0, 0x20, 0, 0, 0, 0, 0, 0,		/* read a device's ids */
+		35, 0, 1, 0x20, 7, 0, 0, 1,		/* put its bus into PE 1 */
+		40, 0, 1, 2, 1, 0, 0, 12, 12,		/* give the PE a DMA table */
+		49, 0, 7, 0, 0, 12, 1, 0, 0,		/* give thread 0 a queue */
+		47, 32, 0, 7, 1, 0, 0, 0,		/* route an interrupt to it */
+	};
 	/* clang-format on */
 
 	for (uint8_t processor = 0; processor < 6; processor++)
 		save_seed(&processor, 1, counting, sizeof(counting));
 	save_seed("", 1, devices_in_use, sizeof(devices_in_use));
+	save_seed("", 1, pci_in_use, sizeof(pci_in_use));
 }

@@ -2,7 +2,7 @@
 #
 # An emulation of the hardware under the firmware's sources, for host programs.
 
-EMULATION_SOURCES := $(filter-out %/fake-bmc.c %/fake-topology.c,$(wildcard test/support/emulation/*.c))
+EMULATION_SOURCES := $(filter-out %/fake-bmc.c %/fake-pci.c %/fake-topology.c,$(wildcard test/support/emulation/*.c))
 EMULATION_CFLAGS := -Iinclude -Itest/support/emulation -Itest/support
 
 # The IMC component on a stub of a host firmware, with nothing else of Telemark.
@@ -13,6 +13,7 @@ TELEMARK_HOST_SOURCES := $(IMC_SOURCES) $(EMULATION_SOURCES) test/support/telema
 	test/support/imc-export.c hw/imc.c hw/deep-stop.c hw/xscom.c libfdt/write.c $(FLASH_SOURCES) \
 	$(addprefix core/,catalog-load.c generation.c lock.c memory-map.c)
 FAKE_TOPOLOGY := test/support/emulation/fake-topology.c
+PCI_HOST_SOURCES := core/pci.c core/pci-calls.c hw/phb.c hw/xive.c test/support/emulation/fake-pci.c
 
 $(BUILD)/host/test/support/emulation/%.o $(BUILD)/sanitized/test/support/emulation/%.o: \
 	PART_CFLAGS += $(EMULATION_CFLAGS)

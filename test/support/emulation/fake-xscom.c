@@ -183,6 +183,13 @@ static void reply(const struct scom_fault *fate)
 		fake_hmer_post(HMER_DONE, fate->outcome == SCOM_OK ? 0 : failure, fate->delay);
 }
 
+void (*fake_other_device)(uint64_t address, uint64_t value);
+
+static bool is_xscom(uint64_t address)
+{
+	return (address - FAKE_XSCOM_BASE(0)) % (FAKE_XSCOM_BASE(1) - FAKE_XSCOM_BASE(0)) < WINDOW_SIZE;
+}
+
 static struct scom_access decode(uint64_t address)
 {
 	for (uint32_t chip = 0; chip < FAKE_CHIP_LIMIT; chip++) {
@@ -236,8 +243,11 @@ uint64_t mmio_read64(uint64_t address)
 
 void mmio_write64(uint64_t address, uint64_t value)
 {
-	struct scom_access access = decode(address);
+	struct scom_access access;
 
+	if (fake_other_device && !is_xscom(address))
+		return fake_other_device(address, value);
+	access = decode(address);
 	access.is_write = true;
 	access.value = value;
 	perform(&access);

@@ -59,6 +59,9 @@ struct scom_journal {
 	unsigned int hangs; /* accesses to a chip that needed a reset */
 };
 
+/* If set, this gets the writes to addresses that are not XSCOM's. */
+extern void (*fake_other_device)(uint64_t address, uint64_t value);
+
 /* Zeroes the registers, and drops the faults, the journal and the watcher. */
 void fake_xscom_reset(void);
 

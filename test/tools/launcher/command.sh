@@ -23,6 +23,13 @@ check 'standard error is apart, and whole across a reboot' \
 	cmp "$work/err" <(printf 'first boot\nboot 2\n')
 check "the kernel's messages are in the console log" grep -aq 'before any output é' "$work/log"
 
+# The reader starts late, so the guest has to wait for it.
+"$telemark" --cores 1 --engine 0 --file "$work/odd, name" --cmd '
+	for i in $(seq 100); do cat "/bin/odd, name"; done' <&- 2>&- |
+	{ head -c 1 && sleep 3 && cat; } | md5sum >"$work/sum"
+check 'large output arrives whole, with standard input and error closed' \
+	same "$(<"$work/sum")" "$(for _ in {1..100}; do cat "$work/odd, name"; done | md5sum)"
+
 command=$(
 	cat <<'EOF'
 cat /etc/telemark/command; exit 1

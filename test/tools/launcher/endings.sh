@@ -15,9 +15,9 @@ image checkstop '\x3c\x60\x70\x00\x78\x63\x83\xe4\xe8\x83\x00\x00'
 leaves_nothing_after() {
 	local launcher qemu
 	mkdir -p "$work/tmp"
-	TMPDIR=$work/tmp "$telemark" --bios "$work/spin" &
+	TMPDIR=$work/tmp "$telemark" --bios "$work/spin" --catalog hw/catalogs/power9.dts &
 	launcher=$!
-	qemu=$(eventually pgrep -P "$launcher" qemu) || return
+	qemu=$(eventually pgrep -f -P "$launcher" -- -bios) || return
 	kill "-$1" "$launcher"
 	! wait "$launcher" 2>/dev/null && eventually is_gone "$qemu" && rmdir "$work/tmp"
 }
@@ -38,6 +38,47 @@ check 'a hang times out' ended 124 'timed out after 1 s before Linux had booted'
 capture "$telemark" --qemu-arg -no-such-option
 check "QEMU's own complaint is shown" ended 125 'no-such-option'
 
+# Text with the words of a panic, from the shell and from the kernel's own log.
+words='---[ end Kernel panic - not syncing: only text ]---'
+echo "echo '$words'; sleep 3; echo '<2>$words' >/dev/kmsg" |
+	"$telemark" --cores 1 --shell --timeout 300 >/dev/null 2>"$work/err"
+check 'text that looks like a panic ends no shell' same "$?$(<"$work/err")" 0
+
+# A QEMU that drops the flags for gdb, and so waits for none and opens no port.
+cat >"$work/qemu" <<EOF
+#!/bin/bash
+[[ \$* != *-gdb* ]] || set -- "\${@:1:\$#-3}"
+exec "$("$build/setup/fetch" qemu-10.0)/qemu-system-ppc64" "\$@"
+EOF
+chmod +x "$work/qemu"
+"$telemark" --cores 1 --qemu "$work/qemu" --gdb --cmd 'echo c >/proc/sysrq-trigger' 2>"$work/gdb" &
+check 'a panic under --gdb is reported' eventually grep -q 'panicked (sysrq.*stays for' "$work/gdb"
+check 'a panic under --gdb leaves QEMU running' kill $!
+
+# A stand-in for QEMU, with a boot that goes well and then nothing more.
+cat >"$work/qemu" <<'EOF'
+#!/bin/bash
+[[ $1 != --version ]] || exec echo 'QEMU emulator version 10.0.0'
+echo 'an old boot message'
+printf '\xf7\xf9\xfd\xf8\xf9\xfc\xfd\xf9\xfd\xfc\xf9\xfd\xfc\xf9\xfd\xff\xf8\xf9\xfa' # hello
+exec sleep 600
+EOF
+capture "$telemark" --qemu "$work/qemu" --timeout 3
+check 'a time-out after the boot shows no boot message' \
+	same "$(<"$work/err")" 'telemark: timed out after 3 s before the command ended'
+
+# This one hangs when it is asked for its version, which is before the boot.
+leaves_no_helper_after() {
+	local launcher helper
+	printf '#!/bin/sh\nexec sleep 600\n' >"$work/qemu"
+	"$telemark" --qemu "$work/qemu" &
+	launcher=$!
+	helper=$(eventually pgrep -P "$launcher" sleep) || return
+	kill "-$1" "$launcher"
+	! wait "$launcher" 2>/dev/null && eventually is_gone "$helper"
+}
+check 'SIGTERM before the boot leaves no helper' leaves_no_helper_after TERM
+check 'SIGKILL before the boot leaves no helper' leaves_no_helper_after KILL
 check 'SIGTERM leaves no QEMU and no file' leaves_nothing_after TERM
 check 'SIGKILL leaves no QEMU and no file' leaves_nothing_after KILL
 finish

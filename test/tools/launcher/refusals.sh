@@ -75,7 +75,32 @@ check 'refuses a catalog that does not compile' \
 check 'refuses a tree that is no catalog' dry_run_fails 'not compatible' --catalog "$work/empty.dts"
 check 'refuses a flash image with a catalog' dry_run_fails 'cannot be used' \
 	--pnor "$work/large" --catalog hw/catalogs/power9.dts
+check 'refuses a command line that Linux would cut' \
+	dry_run_fails 'bytes too long' --append "$(printf %02000d 0)"
+check 'refuses a missing share' dry_run_fails 'cannot read the share' --share "$work/absent:/mnt"
+check 'refuses a file as a share' dry_run_fails 'not a folder' --share-ro "$work/text"
+check "refuses a share that hides the guest's programs" \
+	dry_run_fails 'would hide' --share "$work:/bin/"
+check 'refuses a relative path in the guest' dry_run_fails 'with a slash' --share "$work:mnt"
+check 'refuses two shares at one path' \
+	dry_run_fails 'both be' --share "$work:/a" --share-ro "$work:/a"
+check 'refuses a disk that ends within a sector' dry_run_fails 'multiple of 512' --disk "$work/text"
+check 'refuses a root with packages' dry_run_fails 'cannot be used' --root "$work" --packages make
+check 'refuses an unknown package' \
+	dry_run_fails "no package named 'no-such-package'" --packages 'numactl no-such-package'
+check 'refuses a device with a payload' dry_run_fails 'boots no Linux' --net --payload none
+for forward in 80 0:80 80:65536 80:80/sctp 80:80,restrict=off; do
+	check "refuses to forward $forward" dry_run_fails 'ports from 1 to 65535' --forward $forward
+done
+check 'refuses a host name in a forward' dry_run_fails 'IPv4 address' --forward here:80:80
+check 'refuses a folder with no kernel' dry_run_fails 'vmlinux.: No such' --kernel "$work/other"
+cp "$work/text" "$work/text.deb"
+check 'refuses a damaged kernel package' dry_run_fails 'not a whole Debian' --kernel "$work/text.deb"
 
+check 'forwards from the loopback address, to a guest that is otherwise cut off' asks_qemu_for \
+	'hostfwd=tcp:127.0.0.1:8000-:80,ipv6=off,restrict=on' --forward 8000:80
+check 'leaves out its own arguments to make room for a long --append' \
+	asks_qemu_for "suppress=1 $(printf %01960d 0)" --append "$(printf %01960d 0)"
 check 'accepts the largest machine, and gives every chip RAM' asks_qemu_for \
 	'powernv10,big-core=on -smp 2048,sockets=16,cores=16,threads=8 -m 8704M' \
 	--machine powernv10 --chips 16 --cores 16 --threads 8

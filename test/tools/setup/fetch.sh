@@ -100,6 +100,14 @@ done
 capture "$fetch" qemu-latest
 check "Debian 13's own QEMU never stands in for the latest" ended 1 'serves no QEMU of'
 
+serve bookworm qemu-system-data usr/qemu-system-data 7.2
+for package in qemu-system-{ppc,common}; do
+	serve bookworm "$package" "usr/$package" 7.2+b3
+done
+capture "$fetch" qemu-7.2
+check "a rebuilt QEMU is unpacked with the data of its first build" \
+	test -e "$TELEMARK_CACHE/partial/qemu-7.2/scratch/tree/usr/qemu-system-data"
+
 TELEMARK_SECURITY_MIRROR=file:/nowhere capture "$fetch" kernel-6.12-64k
 check 'a security mirror that the user named must work' ended 1 'TELEMARK_SECURITY_MIRROR does not'
 
