@@ -9,18 +9,18 @@
 #define PCI_CALL(token, handler) OPAL_CALL_IF(pci_is_present, token, handler)
 
 /* SET_PE compares no bit of a bus number for 0, and n + 1 of them for n from 2 to 7. */
-#define MATCH_ANY_BUS 0
+#define MATCH_ANY_BUS	0
 #define MATCH_WHOLE_BUS 7
 
-#define DMA_LEVEL_LIMIT 5
-#define DMA_SMALLEST (4 * KIB)
-#define DMA_LARGEST_TABLE (1ul << 42)
-#define DMA_LARGEST_PAGE (1024 * MIB)
+#define DMA_LEVEL_LIMIT	   5
+#define DMA_SMALLEST	   (4 * KIB)
+#define DMA_LARGEST_TABLE  (1ul << 42)
+#define DMA_LARGEST_PAGE   (1024 * MIB)
 #define DMA_BYPASS_ADDRESS (1ul << 59)
 
 /* A device raises a message interrupt by writing to these. The data holds 5 bits of its number. */
-#define MSI_ADDRESS_32 0xffff0000ul
-#define MSI_ADDRESS_64 (1ul << 60)
+#define MSI_ADDRESS_32	 0xffff0000ul
+#define MSI_ADDRESS_64	 (1ul << 60)
 #define MSIS_PER_ADDRESS 32
 
 /* Returns NULL unless both the domain and the PE exist. */
@@ -62,11 +62,12 @@ static int64_t write_config(uint64_t id, uint64_t bdfn, uint64_t offset, uint64_
 	return phb_config_write(&domain->phb, bdfn, offset, width, value);
 }
 
-#define CONFIG_CALL(token, action, width) \
-	static int64_t opal_##action##_##width(uint64_t id, uint64_t bdfn, uint64_t offset, uint64_t last) \
-	{ \
-		return action(id, bdfn, offset, last, width); \
-	} \
+#define CONFIG_CALL(token, action, width)                                                   \
+	static int64_t opal_##action##_##width(uint64_t id, uint64_t bdfn, uint64_t offset, \
+					       uint64_t last)                               \
+	{                                                                                   \
+		return action(id, bdfn, offset, last, width);                               \
+	}                                                                                   \
 	PCI_CALL(token, opal_##action##_##width)
 
 CONFIG_CALL(OPAL_PCI_CONFIG_READ_BYTE, read_config, 1);
@@ -107,8 +108,9 @@ static bool is_dma_size(uint64_t size, uint64_t largest)
 }
 
 /* A table of size 0 closes the window. The table's entries are the OS's business. */
-static int64_t opal_pci_map_pe_dma_window(uint64_t id, uint64_t pe, uint64_t window, uint64_t levels,
-					  uint64_t table, uint64_t table_size, uint64_t page_size)
+static int64_t opal_pci_map_pe_dma_window(uint64_t id, uint64_t pe, uint64_t window,
+					  uint64_t levels, uint64_t table, uint64_t table_size,
+					  uint64_t page_size)
 {
 	struct pci_domain *domain = domain_with_pe(id, pe);
 

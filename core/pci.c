@@ -17,15 +17,15 @@
 #include "xscom.h"
 
 /* In configuration space. */
-#define IDS 0x00
-#define CLASS_AND_REVISION 0x08
-#define BUS_NUMBERS 0x18
-#define INTERRUPT_PIN 0x3d
-#define BRIDGE_CONTROL 0x3e
+#define IDS		    0x00
+#define CLASS_AND_REVISION  0x08
+#define BUS_NUMBERS	    0x18
+#define INTERRUPT_PIN	    0x3d
+#define BRIDGE_CONTROL	    0x3e
 #define RESET_SECONDARY_BUS 0x40
 
-#define CLASS_BRIDGE 0x0604
-#define PINS 4
+#define CLASS_BRIDGE	0x0604
+#define PINS		4
 #define STACK_REGISTERS 0x40
 
 _Static_assert(PE_TABLE_SIZE <= XIVE_TABLES_START, "the PE table fits in front of XIVE's tables");

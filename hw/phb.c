@@ -8,58 +8,58 @@
 #include "xscom.h"
 
 /* The addresses are ours to choose. These are chip 0's first bridge's. */
-#define WINDOW64_BASE 0x0006000000000000ul
-#define WINDOW32_BASE 0x000600c000000000ul
+#define WINDOW64_BASE	     0x0006000000000000ul
+#define WINDOW32_BASE	     0x000600c000000000ul
 #define INTERRUPT_PAGES_BASE 0x000600c300000000ul
 #define INTERRUPT_PAGES_SIZE (512 * MIB)
-#define REGISTERS_BASE 0x000600c3c0000000ul
-#define REGISTERS_SIZE MIB
+#define REGISTERS_BASE	     0x000600c3c0000000ul
+#define REGISTERS_SIZE	     MIB
 
 /* SCOM registers, from the bridge's first. Six that hold addresses and masks come in a row. */
 #define SCOM_ADDRESSES 0x0e
-#define SCOM_ENABLES 0x14
-#define ENABLE_ALL IBM_BITS(0, 3)
+#define SCOM_ENABLES   0x14
+#define ENABLE_ALL     IBM_BITS(0, 3)
 
-#define FIRST_WIRE 0x100
-#define FIRST_WIRE_IN_EIGHTS IBM_BITS(4, 12)
-#define CONFIG_DATA 0x130
-#define CONFIG_ADDRESS 0x140
-#define CONFIG_ENABLE IBM_BIT(0)
-#define CONFIG_BDFN IBM_BITS(4, 19)
-#define CONFIG_OFFSET IBM_BITS(20, 31)
-#define MODES 0x160
-#define MODE_MSI_32_AND_64 (IBM_BIT(8) | IBM_BIT(14))
-#define PE_TABLE 0x168
-#define PE_TABLE_ENABLE IBM_BIT(0)
-#define WINDOW32_START 0x1a0
-#define PE_CACHE_INVALIDATE 0x208
-#define INVALIDATE_ALL IBM_BIT(0)
-#define NOTIFY_ADDRESS 0x300
-#define NOTIFY_BASE 0x308
-#define CONTROL 0x810
-#define CONTROL_64K_PAGES IBM_BIT(11)
-#define ROOT_PORT_CONFIG 0x1000
+#define FIRST_WIRE	      0x100
+#define FIRST_WIRE_IN_EIGHTS  IBM_BITS(4, 12)
+#define CONFIG_DATA	      0x130
+#define CONFIG_ADDRESS	      0x140
+#define CONFIG_ENABLE	      IBM_BIT(0)
+#define CONFIG_BDFN	      IBM_BITS(4, 19)
+#define CONFIG_OFFSET	      IBM_BITS(20, 31)
+#define MODES		      0x160
+#define MODE_MSI_32_AND_64    (IBM_BIT(8) | IBM_BIT(14))
+#define PE_TABLE	      0x168
+#define PE_TABLE_ENABLE	      IBM_BIT(0)
+#define WINDOW32_START	      0x1a0
+#define PE_CACHE_INVALIDATE   0x208
+#define INVALIDATE_ALL	      IBM_BIT(0)
+#define NOTIFY_ADDRESS	      0x300
+#define NOTIFY_BASE	      0x308
+#define CONTROL		      0x810
+#define CONTROL_64K_PAGES     IBM_BIT(11)
+#define ROOT_PORT_CONFIG      0x1000
 #define ROOT_PORT_CONFIG_SIZE 0x800
 
 /* The tables inside the bridge are reached through a pair of registers. */
 #define TABLE_ADDRESS 0x220
-#define TABLE_DATA 0x228
-#define TABLE_NUMBER IBM_BITS(11, 15)
+#define TABLE_DATA    0x228
+#define TABLE_NUMBER  IBM_BITS(11, 15)
 
-#define DMA_TABLE 9
-#define DMA_OS_TABLE IBM_BITS(0, 47)
-#define DMA_LEVELS IBM_BITS(48, 50)
+#define DMA_TABLE      9
+#define DMA_OS_TABLE   IBM_BITS(0, 47)
+#define DMA_LEVELS     IBM_BITS(48, 50)
 #define DMA_TABLE_SIZE IBM_BITS(51, 55)
-#define DMA_PAGE_SIZE IBM_BITS(59, 63)
-#define DMA_BYPASS IBM_BIT(51)
+#define DMA_PAGE_SIZE  IBM_BITS(59, 63)
+#define DMA_BYPASS     IBM_BIT(51)
 
-#define WINDOW_TABLE 16
-#define WINDOW_ENABLE IBM_BIT(0)
+#define WINDOW_TABLE	 16
+#define WINDOW_ENABLE	 IBM_BIT(0)
 #define WINDOW_IS_32_BIT IBM_BIT(1)
-#define WINDOW_MASK IBM_BITS(8, 51)
+#define WINDOW_MASK	 IBM_BITS(8, 51)
 
 #define LOCK_TIMEOUT SECS(1)
-#define ATTEMPTS 3
+#define ATTEMPTS     3
 
 bool phb_open(struct phb *phb, const struct chip *chip, uint32_t index, uint32_t scom_base)
 {
@@ -73,8 +73,10 @@ bool phb_open(struct phb *phb, const struct chip *chip, uint32_t index, uint32_t
 		.window32 = WINDOW32_BASE + offset + index * PHB_WINDOW32_SIZE,
 		.window64 = WINDOW64_BASE + offset + index * PHB_WINDOW64_SIZE,
 	};
-	const uint64_t addresses[] = { phb->window32,	   -PHB_WINDOW32_SIZE, phb->window64,
-				       -PHB_WINDOW64_SIZE, phb->registers,     phb->interrupt_pages };
+	const uint64_t addresses[] = {
+		phb->window32,	    -PHB_WINDOW32_SIZE, phb->window64,
+		-PHB_WINDOW64_SIZE, phb->registers,	phb->interrupt_pages
+	};
 
 	if (xscom_read(chip, scom_base + SCOM_ENABLES, &enables) != OPAL_SUCCESS)
 		return false;
@@ -152,7 +154,8 @@ void phb_connect(struct phb *phb, uint64_t pe_table)
 	phb->first_interrupt = xive_add_group(phb->interrupt_pages, phb->chip->id);
 	phb->pe_table = real_pointer(pe_table);
 	mmio_write64(registers + CONTROL, CONTROL_64K_PAGES);
-	mmio_write64(registers + FIRST_WIRE, FIELD_PUT(FIRST_WIRE_IN_EIGHTS, XIVE_GROUP_MESSAGES / 8));
+	mmio_write64(registers + FIRST_WIRE,
+		     FIELD_PUT(FIRST_WIRE_IN_EIGHTS, XIVE_GROUP_MESSAGES / 8));
 	mmio_write64(registers + NOTIFY_ADDRESS, xive_notify_port());
 	mmio_write64(registers + NOTIFY_BASE, phb->first_interrupt);
 	mmio_write64(registers + MODES, MODE_MSI_32_AND_64);
@@ -175,7 +178,7 @@ static struct access config_access(uint16_t bdfn, uint32_t offset, unsigned int 
 
 static uint32_t all_ones(unsigned int width)
 {
-	return UINT32_MAX >> (32 - 8 * width);
+	return width == 1 ? UINT8_MAX : width == 2 ? UINT16_MAX : UINT32_MAX;
 }
 
 /* The root port's configuration space is among the bridge's registers, in whole words only. */
@@ -240,7 +243,8 @@ int64_t phb_translate_dma(struct phb *phb, uint32_t window, uint64_t table, unsi
 			  uint64_t table_size, uint64_t page_size)
 {
 	return write_table(phb, DMA_TABLE, window,
-			   FIELD_PUT(DMA_OS_TABLE, table >> 12) | FIELD_PUT(DMA_LEVELS, levels - 1) |
+			   FIELD_PUT(DMA_OS_TABLE, table >> 12) |
+				   FIELD_PUT(DMA_LEVELS, levels - 1) |
 				   FIELD_PUT(DMA_TABLE_SIZE, __builtin_ctzl(table_size) - 11) |
 				   FIELD_PUT(DMA_PAGE_SIZE, __builtin_ctzl(page_size) - 11));
 }

@@ -15,33 +15,33 @@
 #include "xscom.h"
 
 #define BAR_VALID_64K IBM_BITS(0, 1)
-#define TABLE_VALID IBM_BIT(0)
-#define TABLE_TYPE IBM_BITS(13, 15)
-#define TABLE_CHIP IBM_BITS(27, 31)
+#define TABLE_VALID   IBM_BIT(0)
+#define TABLE_TYPE    IBM_BITS(13, 15)
+#define TABLE_CHIP    IBM_BITS(27, 31)
 
 /* The byte that marks a thread as present, in the hypervisor's page of the thread area. */
 #define THREAD_STATE (XIVE_THREAD_AREA + 0x10038)
 #define THREAD_VALID 0x80
 
-#define ROUTE_VALID IBM_BIT(0)
-#define ROUTE_QUEUE IBM_BITS(8, 31)
+#define ROUTE_VALID  IBM_BIT(0)
+#define ROUTE_QUEUE  IBM_BITS(8, 31)
 #define ROUTE_MASKED IBM_BIT(32)
 #define ROUTE_NUMBER IBM_BITS(33, 63)
 
-#define QUEUE_WORDS 8
+#define QUEUE_WORDS	       8
 #define QUEUE_FIRST_GENERATION 0x00400000
-#define TARGET_VALID 0x80000000
+#define TARGET_VALID	       0x80000000
 
 /* A chip's threads are its targets 0x80 to 0xff. */
 #define FIRST_THREAD_TARGET 0x80
-#define THREAD_TARGETS 0x80
+#define THREAD_TARGETS	    0x80
 
 /* Linux uses one priority, so each thread has one queue. */
-#define PRIORITY 7
+#define PRIORITY	7
 #define PRIORITY_MASKED 0xff
 
 /* Linux wants a virtual processor for each CPU at boot, though only KVM would use them. */
-#define POOL_BASE 0x10000
+#define POOL_BASE	 0x10000
 #define POOL_ORDER_LIMIT 13
 
 /* Each table is aligned to its size. */
@@ -187,10 +187,10 @@ static int64_t give(const struct output *outputs, size_t count)
 	return OPAL_SUCCESS;
 }
 
-#define GIVE(...) \
-	({ \
+#define GIVE(...)                                                 \
+	({                                                        \
 		const struct output outputs_[] = { __VA_ARGS__ }; \
-		give(outputs_, ARRAY_SIZE(outputs_)); \
+		give(outputs_, ARRAY_SIZE(outputs_));             \
 	})
 
 /* Linux passes 1 at boot, and 0 before kexec. Either way, it starts afresh. */
@@ -233,7 +233,7 @@ static int64_t opal_xive_get_irq_config(uint64_t irq, uint64_t pir, uint64_t pri
 
 	if (!is_interrupt(irq))
 		return OPAL_PARAMETER;
-	route = from_be64((FORCE be64) * route_of(irq));
+	route = from_be64((FORCE be64)*route_of(irq));
 	return GIVE({ pir, 8, FIELD_GET(ROUTE_QUEUE, route) },
 		    { priority, 1, route && !(route & ROUTE_MASKED) ? PRIORITY : PRIORITY_MASKED },
 		    { number, 4, FIELD_GET(ROUTE_NUMBER, route) });

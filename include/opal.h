@@ -27,10 +27,11 @@ struct opal_call {
 /* The same for a call that exists only if the variable @flag is true when opal_init() runs. */
 #define OPAL_CALL_IF(flag, token, handler) OPAL_CALL_NUMBERED(token, handler, &(flag))
 
-#define OPAL_CALL_NUMBERED(number, function, exists) \
+#define OPAL_CALL_NUMBERED(number, function, exists)                           \
 	_Static_assert((number) < OPAL_TOKEN_LIMIT, "the table is too short"); \
-	const struct opal_call opal_call_##number \
-		__attribute__((used, section("opal_calls"), aligned(8))) = { number, (opal_handler)(function), exists }
+	const struct opal_call opal_call_##number                              \
+		__attribute__((used, section("opal_calls"),                    \
+			       aligned(8))) = { number, (opal_handler)(function), exists }
 
 /* Indexed by token. The entry code calls through it. */
 extern opal_handler opal_handlers[OPAL_TOKEN_LIMIT];

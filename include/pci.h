@@ -5,7 +5,7 @@
 #include "phb.h"
 
 #define PCI_FUNCTION_LIMIT 256
-#define PCI_DEPTH_LIMIT 16 /* bridges behind bridges */
+#define PCI_DEPTH_LIMIT	   16 /* bridges behind bridges */
 
 struct pci_function {
 	uint32_t vendor_and_device, class_code;

@@ -12,7 +12,7 @@
 #define PHBS_PER_CHIP 6
 
 /* A PE (partitionable endpoint) is a group of devices that share their DMA windows. */
-#define PHB_PES 256
+#define PHB_PES		256
 #define PHB_DMA_WINDOWS (2 * PHB_PES)
 
 /* The bridges share a table in RAM that gives each function's PE, so bus numbers are unique. */
@@ -21,15 +21,15 @@
 
 /* The windows through which the processor reaches devices' memory. */
 #define PHB_WINDOW32_BUS_ADDRESS 0x80000000ul
-#define PHB_WINDOW32_SIZE (2048 * MIB)
-#define PHB_WINDOW64_SIZE (65536 * MIB)
+#define PHB_WINDOW32_SIZE	 (2048 * MIB)
+#define PHB_WINDOW64_SIZE	 (65536 * MIB)
 
 /* A function's address is its bus, device and function numbers (bdfn), in 8, 5 and 3 bits. */
-#define PCI_BUS(bdfn) ((bdfn) >> 8)
-#define PCI_SLOT(bdfn) ((bdfn) >> 3 & 0x1f)
-#define PCI_FUNCTION(bdfn) ((bdfn) & 7)
-#define PCI_ROOT_PORT 0
-#define PCI_CONFIG_SIZE 4096
+#define PCI_BUS(bdfn)	   ((bdfn) >> 8)
+#define PCI_SLOT(bdfn)	   ((bdfn) >> 3 & 0x1f)
+#define PCI_FUNCTION(bdfn) ((bdfn)&7)
+#define PCI_ROOT_PORT	   0
+#define PCI_CONFIG_SIZE	   4096
 
 struct phb {
 	const struct chip *chip;

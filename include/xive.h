@@ -10,15 +10,15 @@
 
 /* Four pages through which each thread talks to the controller. */
 #define XIVE_THREAD_AREA 0x0006030203180000ul
-#define XIVE_PAGE_SHIFT 16
+#define XIVE_PAGE_SHIFT	 16
 
 /*
  * Interrupts come in groups, one for each PCI host bridge. The first of a group are messages
  * (MSIs), and the rest are level-triggered wires.
  */
-#define XIVE_GROUP_SIZE 512
+#define XIVE_GROUP_SIZE	    512
 #define XIVE_GROUP_MESSAGES 504
-#define XIVE_GROUP_LIMIT 15
+#define XIVE_GROUP_LIMIT    15
 
 /* The sizes of queue that the OS may give us, as powers of two. */
 #define XIVE_SMALL_QUEUE 12
@@ -26,7 +26,7 @@
 
 /* The controller's tables take the bytes from START to END of an aligned block of RAM. */
 #define XIVE_TABLES_START (32 * KIB)
-#define XIVE_TABLES_END (256 * KIB)
+#define XIVE_TABLES_END	  (256 * KIB)
 
 extern bool xive_is_on;
 

@@ -111,7 +111,8 @@ static bool is_ours_to_write(const void *tree, int node)
 {
 	return tree_is_named(tree, node, "cpus") || tree_is_named(tree, node, "chosen") ||
 	       tree_is_named(tree, node, "reserved-memory") ||
-	       tree_is_named(tree, node, "ibm,opal") || tree_is_named(tree, node, "imc-counters") || tree_is_named(tree, node, "pciex") ||
+	       tree_is_named(tree, node, "ibm,opal") || tree_is_named(tree, node, "imc-counters") ||
+	       tree_is_named(tree, node, "pciex") ||
 	       !strcmp(fdt_get_name(tree, node, NULL), "interrupt-controller");
 }
 

@@ -7,13 +7,13 @@
 #include "xive.h"
 
 #define THREAD_AREA_PAGES 4
-#define LEVEL_TRIGGERED 1
-#define MEMORY_SPACE_32 0x02000000
+#define LEVEL_TRIGGERED	  1
+#define MEMORY_SPACE_32	  0x02000000
 
 /* The top of the 32-bit window is where devices write their message interrupts. */
 #define MSI_AREA_SIZE (64 * KIB)
 
-#define TWO_CELLS(number) (uint32_t)((number) >> 32), (uint32_t)(number)
+#define TWO_CELLS(number) (uint32_t)((number) >> 32), (uint32_t)((number)&UINT32_MAX)
 
 static void put_cells(struct tree_writer *out, const char *name, const uint32_t *cells, size_t size)
 {
@@ -23,9 +23,9 @@ static void put_cells(struct tree_writer *out, const char *name, const uint32_t 
 		store_be(value + i * sizeof(be32), sizeof(be32), cells[i]);
 }
 
-#define PUT_CELLS(out, name, ...) \
-	do { \
-		const uint32_t cells_[] = { __VA_ARGS__ }; \
+#define PUT_CELLS(out, name, ...)                             \
+	do {                                                  \
+		const uint32_t cells_[] = { __VA_ARGS__ };    \
 		put_cells(out, name, cells_, sizeof(cells_)); \
 	} while (0)
 

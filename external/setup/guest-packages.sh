@@ -17,7 +17,7 @@ alternatives_of() {
 link_alternatives() {
 	local link target
 	while read -r link target; do
-		[[ -e $result$target || -L $result$target ]] && [[ ! -L $result$link ]] || continue
+		[[ (-e $result$target || -L $result$target) && ! -L $result$link ]] || continue
 		mkdir -p "$result${link%/*}"
 		[[ -e $result$link ]] || ln -s "$target" "$result$link"
 	done < <(alternatives_of "$1")

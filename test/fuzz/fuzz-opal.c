@@ -230,9 +230,11 @@ static void look(const struct call *call, const uint64_t *arguments,
 static void check_device_memory(uint64_t token, const uint64_t *arguments)
 {
 	if (token == OPAL_PCI_MAP_PE_DMA_WINDOW && arguments[5])
-		REQUIRE(belongs_to_os(arguments[4]) && belongs_to_os(arguments[4] + arguments[5] - 1));
+		REQUIRE(belongs_to_os(arguments[4]) &&
+			belongs_to_os(arguments[4] + arguments[5] - 1));
 	if (token == OPAL_XIVE_SET_QUEUE_INFO && arguments[4] & OPAL_XIVE_EQ_ENABLED)
-		REQUIRE(belongs_to_os(arguments[2]) && belongs_to_os(arguments[2] + (1ul << arguments[3]) - 1));
+		REQUIRE(belongs_to_os(arguments[2]) &&
+			belongs_to_os(arguments[2] + (1ul << arguments[3]) - 1));
 }
 
 /* The first calls take at most three arguments, and those for PCI and XIVE up to seven. */
@@ -254,20 +256,24 @@ static void make_call(struct input *input, const struct call *call)
 	for (int i = 0; i < argument_count(call); i++)
 		arguments[i] = take_argument(input, call->kinds[i]);
 	/* An OS that programs an engine or a bridge by hand is on its own. */
-	if (token == OPAL_XSCOM_WRITE && (core_of_register(arguments[1]) >= 0 || arguments[1] >> 16 == 0x401))
+	if (token == OPAL_XSCOM_WRITE &&
+	    (core_of_register(arguments[1]) >= 0 || arguments[1] >> 16 == 0x401))
 		return;
 
 	look(call, arguments, before, true);
 	fake_xscom_clear_journal();
 	devices.changes = fake_pci_writes = 0;
-	result = ((handler *)opal_handlers[token])(arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5], arguments[6]);
+	result = ((handler *)opal_handlers[token])(arguments[0], arguments[1], arguments[2],
+						   arguments[3], arguments[4], arguments[5],
+						   arguments[6]);
 
 	refused = result == OPAL_PARAMETER || result == OPAL_UNSUPPORTED ||
 		  (is_imc && result == OPAL_WRONG_STATE);
 	memcpy(after, before, sizeof(after));
 	look(call, arguments, after, result != OPAL_SUCCESS && result != OPAL_BUSY);
 	REQUIRE(!memcmp(before, after, sizeof(after)));
-	REQUIRE(result <= 0 || (token == OPAL_CHECK_TOKEN && result == 1) || token == OPAL_XIVE_ALLOCATE_IRQ || token == OPAL_XIVE_ALLOCATE_VP_BLOCK);
+	REQUIRE(result <= 0 || (token == OPAL_CHECK_TOKEN && result == 1) ||
+		token == OPAL_XIVE_ALLOCATE_IRQ || token == OPAL_XIVE_ALLOCATE_VP_BLOCK);
 	REQUIRE(!fake_xscom_journal()->hangs);
 
 	if (refused || (is_imc && arguments[0] == OPAL_IMC_COUNTERS_NEST))

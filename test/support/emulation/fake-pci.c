@@ -10,7 +10,7 @@
 #include "lib/byte-order.h"
 #include "processor.h"
 
-#define PBCQ(index) (0x4010c00 + 0x400 * (index))
+#define PBCQ(index)	   (0x4010c00 + 0x400 * (index))
 #define SCOM(root, offset) fake_xscom_peek((root)->chip, PBCQ((root)->index) + 0x40 + (offset))
 
 #define ROOT_LIMIT 20
@@ -33,13 +33,14 @@ static struct {
 static size_t other_count;
 static uint64_t xive_selection, xive_tables[8];
 
-struct fake_function *fake_pci_add(const struct fake_function *parent, uint8_t devfn, bool is_bridge,
-				   uint8_t pin)
+struct fake_function *fake_pci_add(const struct fake_function *parent, uint8_t devfn,
+				   bool is_bridge, uint8_t pin)
 {
 	struct fake_function *function = &functions[function_count++];
 
-	*function = (struct fake_function){ parent, parent ? parent->chip : 0,
-					    parent ? parent->index : 0, devfn, { 0 } };
+	*function = (struct fake_function){
+		parent, parent ? parent->chip : 0, parent ? parent->index : 0, devfn, { 0 }
+	};
 	store_le(function->config, 4, 0x10001af4 + (function_count << 16));
 	store_le(function->config + 0x0a, 2, is_bridge ? 0x0604 : 0x0100);
 	function->config[0x3d] = pin;
@@ -138,7 +139,8 @@ static void write64(uint64_t address, uint64_t value)
 		checkstop("a bridge has no 64-bit register 0x%lx", offset);
 	bridge->registers[offset / 8] = value;
 	if (offset == 0x228)
-		*table_entry(bridge, bridge->registers[0x220 / 8] >> 48, bridge->registers[0x220 / 8]) = value;
+		*table_entry(bridge, bridge->registers[0x220 / 8] >> 48,
+			     bridge->registers[0x220 / 8]) = value;
 	if (offset == 0x140 && interruption) {
 		fake_pci_interruption = NULL;
 		interruption();
@@ -167,15 +169,15 @@ static uint8_t *config_at(uint64_t address, unsigned int width)
 	uint64_t offset = address & 0xfffff, selection;
 
 	if (bridge && offset - 0x1000 < 0x800 && width == 4 && offset % 4 == 0)
-		return offset < 0x1100 ? bridge->root->config + offset - 0x1000 : NULL;
+		return offset < 0x1100 ? &bridge->root->config[offset - 0x1000] : NULL;
 	if (!bridge || offset / 4 != 0x130 / 4 || offset % width)
 		checkstop("no register of %u bytes at 0x%lx", width, address);
 	selection = bridge->registers[0x140 / 8];
 	offset = (selection >> 32 & 0xffc) + offset % 4;
 	for (struct fake_function *f = functions; f < functions + function_count; f++)
-		if (selection >> 63 && offset < sizeof(f->config) && f->chip == bridge->root->chip &&
-		    f->index == bridge->root->index && f->devfn == (uint8_t)(selection >> 44) &&
-		    is_on_bus(f, selection >> 52))
+		if (selection >> 63 && offset < sizeof(f->config) &&
+		    f->chip == bridge->root->chip && f->index == bridge->root->index &&
+		    f->devfn == (uint8_t)(selection >> 44) && is_on_bus(f, selection >> 52))
 			return f->config + offset;
 	return NULL;
 }
@@ -199,7 +201,8 @@ void mmio_write_le(uint64_t address, unsigned int width, uint32_t value)
 	if (bytes)
 		store_le(bytes, width, value);
 	for (struct fake_function *f = functions; f < functions + function_count; f++)
-		if (root->config[0x3e] & 0x40 && f->parent && f->chip == root->chip && f->index == root->index)
+		if (root->config[0x3e] & 0x40 && f->parent && f->chip == root->chip &&
+		    f->index == root->index)
 			memset(f->config + 0x10, 0, 0x20);
 }
 

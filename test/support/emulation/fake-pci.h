@@ -21,8 +21,8 @@ void fake_pci_reset(void);
 
 /* Adds a host bridge, and returns its root port. */
 struct fake_function *fake_pci_add_bridge(uint32_t chip, uint32_t index);
-struct fake_function *fake_pci_add(const struct fake_function *parent, uint8_t devfn, bool is_bridge,
-				   uint8_t pin);
+struct fake_function *fake_pci_add(const struct fake_function *parent, uint8_t devfn,
+				   bool is_bridge, uint8_t pin);
 
 /* Writes the nodes of a chip's host bridges, as QEMU has them in its xscom node. */
 void fake_pci_describe(struct tree_writer *out, uint32_t chip);

@@ -187,7 +187,8 @@ void (*fake_other_device)(uint64_t address, uint64_t value);
 
 static bool is_xscom(uint64_t address)
 {
-	return (address - FAKE_XSCOM_BASE(0)) % (FAKE_XSCOM_BASE(1) - FAKE_XSCOM_BASE(0)) < WINDOW_SIZE;
+	return (address - FAKE_XSCOM_BASE(0)) % (FAKE_XSCOM_BASE(1) - FAKE_XSCOM_BASE(0)) <
+	       WINDOW_SIZE;
 }
 
 static struct scom_access decode(uint64_t address)

@@ -48,7 +48,7 @@ EOF
 launcher=$!
 
 serves_or_ended() {
-	grep -q "serving $1" "$work/out" || is_gone $launcher
+	grep -q "serving $1" "$work/out" || is_gone "$launcher"
 }
 
 over_tcp() {

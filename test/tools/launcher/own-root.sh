@@ -5,7 +5,7 @@
 . test/support/helpers.sh
 . test/support/network.sh
 
-move_to_near_host || { skip 'a tree works as the root' 'no network namespace' && finish; }
+move_to_near_host "$@" || { skip 'a tree works as the root' 'no network namespace' && finish; }
 mkdir -p "$work/root/etc" "$work/a b" "$work/c"
 echo mine >"$work/root/etc/hostname"
 capture env -u MAKEFLAGS make run BUILD="$build" CORES=1 ROOT="$work/root" NET=1 \

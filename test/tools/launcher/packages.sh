@@ -1,17 +1,18 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# The manual's examples of work in the guest, in one boot.
+# The manual's examples of work in the guest, in one boot: packages.sh MEGABYTES
 # shellcheck disable=SC2016 # the guest expands these
 . test/support/helpers.sh
 . test/support/network.sh
 
-move_to_near_host || { skip 'packages work in the guest' 'no network namespace' && finish; }
+move_to_near_host "$@" || { skip 'packages work in the guest' 'no network namespace' && finish; }
 "${CROSS:-powerpc64le-linux-gnu-}gcc" -D_GNU_SOURCE -fopenmp test/tools/launcher/guest/openmp.c \
 	-o "$work/openmp" || bail_out 'cannot compile'
 
 mkdir "$work/data"
-truncate -s 499999999 "$work/data/input"
+size=$(($1 * 1000000))
+truncate -s $((size - 1)) "$work/data/input"
 printf x >>"$work/data/input"
 cat >"$work/data/read.py" <<'EOF'
 size, block = 0, bytearray(1 << 20)
@@ -30,18 +31,18 @@ EOF
 		--collector.textfile.directory=/tmp/metrics 2>/dev/null &
 	OMP_PROC_BIND=spread numactl --interleave=all openmp
 	modprobe dummy && grep -c ^dummy /proc/modules
-	perf record -q -e cpu-clock -o perf.data workload split 100000000 >/dev/null
+	perf record -q -e cpu-clock -o perf.data workload split 30000000 >/dev/null
 	imc stat --json -- python3 read.py >stat.json
 	echo ready
 	until [ -e scraped ]; do sleep 0.2; done' >"$work/out" 2>"$work/err" &
 launcher=$!
 
 is_ready_or_ended() {
-	grep -q ready "$work/out" || is_gone $launcher
+	grep -q ready "$work/out" || is_gone "$launcher"
 }
 
 counted_the_reads() {
-	jq -e '[.chips[].memory_written_bytes.value] | add > 4e8' "$work/data/stat.json" >/dev/null
+	jq -e "[.chips[].memory_written_bytes.value] | add > 0.9 * $size" "$work/data/stat.json" >/dev/null
 }
 
 eventually is_ready_or_ended
@@ -51,8 +52,8 @@ wait $launcher
 check 'the run with packages ends well' same "$? $(<"$work/err")" '0 '
 check 'an OpenMP program runs under numactl on two chips' has '^threads on nodes 0 and 1$' "$work/out"
 check 'modprobe loads a module beside packages' has '^1$' "$work/out"
-check "Python reads 500 MB from a share, and its result reaches the host" \
-	same "$(<"$work/data/result")" '500000000 x'
+check "Python reads $1 MB from a share, and its result reaches the host" \
+	same "$(<"$work/data/result")" "$size x"
 check "imc stat counts the copies that Python's reads make" counted_the_reads
 check "node_exporter in the guest is scraped through a forwarded port" \
 	has '^imc_.*chip="1"' "$work/scrape"

@@ -9,11 +9,11 @@
 #include "pci.h"
 #include "xive.h"
 
-#define ID (CHIP * 8ul + 2)
-#define OUT PAGE
-#define FIRMWARE FAKE_FIRMWARE_BASE
-#define DISK 0x100
-#define MSI 512
+#define ID	  (CHIP * 8ul + 2)
+#define OUT	  PAGE
+#define FIRMWARE  FAKE_FIRMWARE_BASE
+#define DISK	  0x100
+#define MSI	  512
 #define NO_THREAD 0xf00
 
 #define call(token, ...) make_call(OPAL_##token, (uint64_t[8]){ __VA_ARGS__ })
@@ -23,7 +23,8 @@ static struct fake_function *root, *disk, *bridge, *behind;
 
 static int64_t make_call(uint64_t token, const uint64_t a[8])
 {
-	typedef int64_t handler(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
+	typedef int64_t handler(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
+				uint64_t, uint64_t);
 
 	return ((handler *)opal_handlers[token])(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
 }
@@ -60,7 +61,8 @@ static uint64_t output(uint64_t offset, size_t width)
 
 static uint16_t pe_of(uint16_t bdfn)
 {
-	return load_be(real_pointer((fake_pci_register(root, 0x168) & ~IBM_BIT(0)) + 2ul * bdfn), 2);
+	return load_be(real_pointer((fake_pci_register(root, 0x168) & ~IBM_BIT(0)) + 2ul * bdfn),
+		       2);
 }
 
 /* The OS's tree needs this of os-tree.c, which would bring all the rest along. */
@@ -98,7 +100,8 @@ TEST(buses_are_numbered_depth_first_and_the_tree_nests_as_they_do)
 	node = fdt_path_offset(tree, "/pciex/pci@0,0/pci@0,1/device@3,0");
 	assert_int_equal(load_be(fdt_getprop(tree, node, "reg", NULL), 4), 0x021800);
 	/* Pin B in slot 3 arrives as INTA. */
-	assert_int_equal(load_be(fdt_getprop(tree, node, "interrupts", NULL), 8), (512ul + 504) << 32 | 1);
+	assert_int_equal(load_be(fdt_getprop(tree, node, "interrupts", NULL), 8),
+			 (512ul + 504) << 32 | 1);
 }
 
 TEST(functions_beyond_a_limit_are_left_out_with_a_warning)
@@ -227,8 +230,10 @@ TEST(each_generation_gets_its_own_form_of_queue_and_route)
 		uint32_t pvr, route_table;
 		uint64_t enables, first_words, page_word, target;
 	} cases[] = {
-		{ FAKE_POWER9, 0, 0x0006030203100448 + ((uint64_t)CHIP << 42), 0xe004000000400000, 0x20000, CHIP << 19 },
-		{ FAKE_POWER11, 1, 0x0006030200030010 + ((uint64_t)CHIP << 44), 0x8600000000400000, 0x20004, CHIP << 24 },
+		{ FAKE_POWER9, 0, 0x0006030203100448 + ((uint64_t)CHIP << 42), 0xe004000000400000,
+		  0x20000, CHIP << 19 },
+		{ FAKE_POWER11, 1, 0x0006030200030010 + ((uint64_t)CHIP << 44), 0x8600000000400000,
+		  0x20004, CHIP << 24 },
 	};
 
 	for_each_item(c, cases) {
@@ -242,7 +247,8 @@ TEST(each_generation_gets_its_own_form_of_queue_and_route)
 		assert_call(XIVE_SET_IRQ_CONFIG, MSI + 1, PIR, 7, 42);
 		assert_int_equal(fake_ram_load(queue), c->first_words);
 		assert_int_equal(fake_ram_load(queue + 8), c->page_word);
-		assert_int_equal(fake_ram_load(queue + 24), (c->target | 0x80 | (PIR & 0x7f)) << 32 | 0x70000);
+		assert_int_equal(fake_ram_load(queue + 24),
+				 (c->target | 0x80 | (PIR & 0x7f)) << 32 | 0x70000);
 		assert_int_equal(fake_ram_load(route), IBM_BIT(0) | (uint64_t)PIR << 32 | 42);
 
 		assert_call(XIVE_GET_QUEUE_INFO, PIR, 7, OUT, OUT + 8);

@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2154,SC2016 # run defines work and die; the guest expands its own
+#
+# The wait for a guest beside an earlier release's, and its devices beside skiboot's.
+
+released=3575dba
+
+seconds_of() {
+	local start=$EPOCHREALTIME
+	"$@" || die "'$*' failed"
+	awk -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { print end - start }' >&3
+}
+
+wait_for_true() {
+	local launcher=$BUILD/telemark
+	[[ $1 == now ]] || launcher=$work/released/build/telemark
+	echo "wait $(seconds_of "$launcher" --qemu "$qemu" --kernel "${kernels[$1]}" --cmd true 3>&1)" |
+		record "$1"
+}
+
+qemu=$("$BUILD/setup/fetch" qemu-10.0)/qemu-system-ppc64
+# The release gets the same QEMU and kernel as files, since its own sources of them are gone.
+declare -A kernels=([now]=6.12 [$released]=$("$BUILD/setup/fetch" kernel-6.12)/vmlinux)
+mkdir "$work/released"
+if git archive $released 2>/dev/null | tar -x -C "$work/released" 2>/dev/null; then
+	env -u MAKEFLAGS make -C "$work/released" -j"$(nproc)" launcher >"$work/log" 2>&1 ||
+		die "cannot build $released: $(tail "$work/log")"
+	wait_for_true $released && forget # it fetches its own guest
+	interleave wait_for_true now $released
+	table 'telemark --cmd true: seconds' now $released
+	row 'The wait' wait 0.75 0.5
+else
+	echo "bench: the wait is not measured, since this checkout lacks commit $released"
+fi
+
+mkdir "$work/share"
+head -c 128M /dev/urandom >"$work/share/input"
+truncate -s 128M "$work/disk"
+
+# The guest times each job by its own clock. The network's job is a download by the host.
+cat >"$work/jobs" <<'EOF'
+timed() {
+	read -r start _ </proc/uptime
+	sh -c "$2" || exit
+	read -r end _ </proc/uptime
+	echo "$1 $start $end" >&2
+}
+timed output 'dd if=/dev/zero bs=1000000 count=50 2>/dev/null'
+timed share-read 'dd if=/mnt/input of=/dev/null bs=1M 2>/dev/null'
+timed share-write 'dd if=/dev/zero of=/mnt/output bs=1M count=128 conv=fsync 2>/dev/null'
+timed disk-write 'dd if=/dev/zero of=/dev/vda bs=1M count=128 conv=fsync 2>/dev/null'
+timed disk-read 'dd if=/dev/vda of=/dev/null bs=1M 2>/dev/null'
+head -c 16000000 /dev/zero >/tmp/page
+httpd -h /tmp
+timed network 'touch /mnt/ready; until [ -e /mnt/done ]; do sleep 0.1; done'
+EOF
+
+run_jobs() {
+	local bios=()
+	[[ $1 == Telemark ]] || bios=(--bios skiboot)
+	rm -f "$work"/share/{ready,done}
+	unshare --map-root-user --net bash -ec '
+		PATH=$PATH:/usr/sbin:/sbin && ip link set lo up
+		"${@:2}" >/dev/null 2>"$1/times" &
+		until [[ -e $1/share/ready ]]; do kill -0 $! && sleep 0.1 || exit; done
+		curl -sSf --noproxy "*" -o /dev/null http://127.0.0.1:8000/page
+		touch "$1/share/done"
+		wait $!' - "$work" "$BUILD/telemark" "${bios[@]}" --share "$work/share:/mnt" \
+		--disk "$work/disk" --forward 8000:80 --file "$work/jobs" --cmd '. /bin/jobs' ||
+		die "the guest's jobs failed: $(tail "$work/times")"
+	awk '{ print $1, $3 - $2 }' "$work/times" | record "$1"
+}
+
+interleave run_jobs Telemark skiboot
+table 'Devices: seconds' Telemark skiboot
+row 'Share: read 128 MiB' share-read 1
+row 'Share: write 128 MiB' share-write 1
+row 'Disk: read 128 MiB' disk-read 1
+row 'Disk: write 128 MiB' disk-write 1
+row 'Network: send 16 MB' network 1
+
+printf '%s\n' 'output 30' 'share-read 3.2' | record limit
+table 'Fixed limits: seconds' Telemark limit
+row 'Standard output: 50 MB' output 1
+row 'Share: 128 MiB at 40 MiB/s' share-read 1
