@@ -21,7 +21,7 @@ describe() {
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	json-c) recipe=(make_json_c) ;;
 	skiboot) recipe=(make_skiboot) tools+=(xz:xz-utils) ;;
-	guest) recipe=(make_guest) folder=guest-2 tools+=(cpio:cpio readelf:binutils) ;;
+	guest) recipe=(make_guest) folder=guest-3 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
 	qemu-10.0) recipe=(make_qemu 10.0. trixie) folder=qemu-10.0-2 ;;
@@ -138,7 +138,7 @@ copy_linked() {
 }
 
 make_guest() {
-	local packages=(busybox-static linux-perf kexec-tools)
+	local name packages=(busybox-static linux-perf kexec-tools)
 	use_apt ppc64el bookworm
 	mapfile -t -O ${#packages[@]} packages < <(libraries_of "${packages[@]}")
 	unpack "$tree" "${packages[@]}"
@@ -151,6 +151,11 @@ make_guest() {
 	LC_ALL=C sed 's/\x00modinfo\x00modprobe\x00/\x00modinfo\x00modprob_\x00/' \
 		"$tree/bin/busybox" >root/bin/busybox
 	chmod +x root/bin/busybox
+	# The same table names its commands. Linking them here saves each boot a moment.
+	for name in [ $(tr '\0' '\n' <root/bin/busybox | LC_ALL=C sed -n '/^\[\[$/,/^$/p'); do
+		[[ $name == busybox ]] || ln -s /bin/busybox "root/bin/$name"
+	done
+	[[ -L root/bin/sh ]] || die "BusyBox's table of commands was not found"
 	copy_linked "$tree/usr/bin/perf" root/bin/perf
 	copy_linked "$tree/sbin/kexec" root/bin/kexec
 	ls root/lib >"$result/libraries"

@@ -10,10 +10,16 @@ flags=()
 add() {
 	flags+=(--qemu-arg="$1" --qemu-arg="$2")
 }
-add -device pnv-phb,id=phb,chip-id=1,index=1
-add -device pnv-phb-root-port,id=root,bus=phb
-add -device pcie-pci-bridge,id=bridge,bus=root,addr=0.0,multifunction=on
-for disk in wired:bus=bridge,addr=3.0,vectors=0 messaged:bus=root,addr=0.1; do
+if [[ $1 == powernv11 ]]; then
+	# It has its bridges only together with one of the launcher's devices.
+	flags=(--share-ro "$work") root=pcie.7
+else
+	root=root
+	add -device pnv-phb,id=phb,chip-id=1,index=1
+	add -device pnv-phb-root-port,id=root,bus=phb
+fi
+add -device pcie-pci-bridge,id=bridge,bus=$root,addr=0.0,multifunction=on
+for disk in wired:bus=bridge,addr=3.0,vectors=0 messaged:bus=$root,addr=0.1; do
 	add -blockdev "file,node-name=${disk%%:*},read-only=on,filename=$work/data"
 	add -device "virtio-blk-pci,drive=${disk%%:*},disable-legacy=on,iommu_platform=on,${disk#*:}"
 done
@@ -32,5 +38,5 @@ for dma in bypass nobypass; do
 done
 check 'a wired interrupt arrives through a bridge' has ' [1-9][0-9]* .*XIVE-IRQ .*Level +virtio' "$work/out"
 check 'a message interrupt arrives' has ' [1-9][0-9]* .*MSI.*virtio.-req' "$work/out"
-check 'a device lies in the 64-bit window' has '^0x0006[01][04][01][0-9a-f]{9} ' "$work/out"
+check 'a device lies in the 64-bit window' has '^0x0006[01][04][0-5][0-9a-f]{9} ' "$work/out"
 finish

@@ -8,8 +8,10 @@
 . test/support/network.sh
 
 move_to_near_host "$@" || { skip 'devices keep their data' 'no network namespace' && finish; }
-[[ $* != *skiboot-telemark* || -e $build/skiboot-telemark.lid ]] ||
-	{ skip 'devices keep their data' "skiboot's source could not be fetched" && finish; }
+if [[ $1 == --bios=skiboot-telemark ]]; then
+	. test/boot/skiboot/port.sh
+	set -- --bios "$port" "${@:2}"
+fi
 
 share="$work/a share, with: 'marks'"
 mkdir "$share" "$work/fixed"
