@@ -4,7 +4,9 @@
 # Take over the TAP that a guest's programs printed, and know a bad console.
 
 # shellcheck disable=SC2034
-console_warnings='WARNING:|Oops|BUG:|Call Trace|[Ff]ailed to (stop|start|init).*(imc|counters)'
+kernel_warnings='WARNING:|Oops|BUG:|Call Trace'
+# shellcheck disable=SC2034
+console_warnings=$kernel_warnings'|[Ff]ailed to (stop|start|init).*(imc|counters)'
 
 # relay_result 'ok'|'not ok' TEXT: the text is escaped already, and may end in a directive.
 relay_result() {

@@ -9,7 +9,10 @@ tap_failures=0
 # tap_result 'ok'|'not ok' CLAIM [DIRECTIVE]
 tap_result() {
 	tap_count=$((tap_count + 1))
-	[ "$1" = ok ] || tap_failures=$((tap_failures + 1))
+	case $1:${3:-} in
+	ok:* | *:TODO*) ;;
+	*) tap_failures=$((tap_failures + 1)) ;;
+	esac
 	# A bare "#" would start a directive.
 	case $2 in
 	*'#'*) set -- "$1" "$(printf %s "$2" | sed 's/#/\\#/g')" "${3:-}" ;;
@@ -29,6 +32,17 @@ check() {
 tap_run() {
 	shift
 	[ $# -gt 0 ] && "$@"
+}
+
+# known_fault CAUSE CLAIM COMMAND...: a check that is known to fail, through a fault that is not ours.
+known_fault() {
+	tap_cause=$1
+	shift
+	if tap_run "$@"; then
+		tap_result ok "$1"
+	else
+		tap_result 'not ok' "$1" "TODO $tap_cause"
+	fi
 }
 
 # skip CLAIM WHY

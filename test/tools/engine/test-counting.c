@@ -269,3 +269,31 @@ TEST(a_thread_posts_as_it_sleeps_and_ticks_as_soon_as_it_wakes)
 	execute_and_post(thread, 2);
 	assert_int_equal(instructions(0), 9);
 }
+
+TEST(a_fused_cores_clock_reads_32_megahertz)
+{
+	struct thread *thread;
+
+	power_on_fused(POWER10);
+	thread = add_thread(0);
+	start_core(0, PAGE(0));
+	start_core(1, PAGE(0));
+	timebase += 512000000;
+	thread_sync(thread);
+	assert_int_equal(peek(PAGE(0) + 0x118), 32000000);
+}
+
+TEST(instructions_that_were_taken_back_come_off_the_next_count)
+{
+	struct thread *thread;
+
+	power_on(POWER10);
+	thread = add_thread(0);
+	start_core(0, PAGE(0));
+	execute_and_post(thread, 10);
+	thread_take_back(thread, HOST_USER, 7);
+	execute_and_post(thread, 4);
+	assert_int_equal(instructions(0), 10);
+	execute_and_post(thread, 4);
+	assert_int_equal(instructions(0), 11);
+}

@@ -116,11 +116,11 @@ TEST(a_pause_keeps_the_counts_and_adds_none)
 TEST(a_clear_zeroes_the_counts_remainders_and_all_and_restarts)
 {
 	boot(POWER10, NULL);
-	stream(0, 3 * MIB, READ);
+	stream(0, 3 * MIB + MIB / 4, READ);
 	status_after(COMMAND(0), PAUSE);
 	assert_int_equal(status_after(COMMAND(0), CLEAR), 1);
 	assert_int_not_equal(peek(VECTOR(0)), 0);
-	stream(3 * MIB, 3 * MIB, READ);
+	stream(4 * MIB, 2 * MIB + MIB / 4, READ);
 	assert_int_equal(bytes(0, READ), 2 * MIB);
 }
 
@@ -138,7 +138,7 @@ TEST(traffic_is_charged_to_its_owner_with_reads_and_writes_apart)
 	}
 }
 
-TEST(what_fits_in_the_filter_reaches_memory_once_in_each_direction)
+TEST(what_fits_in_the_cache_reaches_memory_once_in_each_direction)
 {
 	boot(POWER9, NULL);
 	for (int pass = 0; pass < 2; pass++) {
@@ -149,12 +149,109 @@ TEST(what_fits_in_the_filter_reaches_memory_once_in_each_direction)
 	assert_int_equal(bytes(0, WRITE), 4 * MIB);
 }
 
-TEST(what_overflows_the_filter_reaches_memory_on_every_pass)
+TEST(what_overflows_the_cache_reaches_memory_on_every_pass)
 {
 	boot(POWER9, NULL);
 	stream(0, 8 * MIB, READ);
 	stream(0, 8 * MIB, READ);
 	assert_int_equal(bytes(0, READ), 16 * MIB);
+}
+
+TEST(streams_with_the_same_alignment_do_not_evict_each_other)
+{
+	boot(POWER9, "cache-size=64K");
+	for (uint64_t at = 0; at < MIB; at += 8)
+		for (int array = 0; array < 8; array++)
+			traffic_access(thread, array * MIB + at, READ);
+	nest_poll(thread);
+	assert_int_equal(bytes(0, READ), 8 * MIB);
+}
+
+static uint64_t mba_bytes(enum direction direction)
+{
+	uint64_t counts = 0;
+
+	for (int i = 0; i < 8; i++)
+		counts +=
+			peek(AREA(0) + (i < 4 ? 0x448 : 0x558) + i % 4 * 0x18ul + 8ul * direction);
+	return counts * 64;
+}
+
+TEST(a_full_set_gives_up_the_line_that_was_least_recently_used)
+{
+	static const int lines[] = {
+		0, 1, 0, 2, 0, 1
+	}; /* the second 1 misses again, and no 0 does */
+
+	boot(POWER9, "cache-ways=2");
+	for_each_item(line, lines)
+		stream(*line * 2 * MIB, 1, READ);
+	assert_int_equal(mba_bytes(READ), 4 * 128);
+}
+
+TEST(each_family_of_counters_sees_all_traffic_whichever_units_a_chip_has)
+{
+	/* All units; only mcs3 with mba2 and mba7; and on POWER10, one channel of controller 2. */
+	static const char *const vectors[] = { NULL, "vector=0:0x0810800000000000" };
+
+	for_each_item(vector, vectors) {
+		boot(POWER9, *vector);
+		stream(0, 3 * MIB, READ);
+		stream(3 * MIB, MIB, WRITE);
+		assert_int_equal(bytes(0, READ), 3 * MIB);
+		assert_int_equal(mba_bytes(READ), 3 * MIB);
+		assert_int_equal(bytes(0, WRITE), MIB);
+		assert_int_equal(mba_bytes(WRITE), MIB);
+	}
+	assert_int_equal(peek(AREA(0) + 0x70) * 256 * 64, 3 * MIB);
+	assert_int_equal(peek(AREA(0) + 0x478) * 64, 3 * MIB / 2);
+	boot(POWER10, "vector=0:0x0200000000000000");
+	stream(0, 3 * MIB, READ);
+	assert_int_equal(peek(AREA(0) + 0x90) * 4096 * 128, 3 * MIB);
+}
+
+TEST(the_fabric_clock_counts_two_gigahertz_while_the_nest_runs)
+{
+	boot(POWER9, NULL);
+	timebase += 512000000;
+	status_after(COMMAND(0), PAUSE);
+	timebase += 512000000;
+	status_after(COMMAND(0), RESUME);
+	nest_poll(thread);
+	assert_int_equal(peek(AREA(0) + 0x80) * 256, 2000000000);
+}
+
+TEST(a_late_microcode_starts_when_its_time_has_come)
+{
+	boot(POWER10, "late=0:20");
+	timebase += 19 * 512000ul;
+	assert_int_equal(status_after(SPEED, 0), 0);
+	timebase += 512000;
+	assert_int_equal(status_after(SPEED, 0), 1);
+}
+
+TEST(a_dying_microcode_counts_for_its_time_and_then_only_looks_alive)
+{
+	boot(POWER9, "dies=0:20");
+	timebase += 512000000;
+	status_after(COMMAND(0), RESUME);
+	stream(0, MIB, READ);
+	timebase += 20 * 512000ul;
+	nest_poll(thread);
+	assert_reported("the microcode dies");
+	stream(MIB, MIB, READ);
+	assert_int_equal(status_after(COMMAND(0), PAUSE), 1);
+	assert_int_equal(peek(COMMAND(0)), PAUSE);
+	assert_int_equal(bytes(0, READ), MIB);
+}
+
+TEST(a_cache_must_have_a_power_of_two_of_sets)
+{
+	boot(POWER9, "cache-size=10M");
+	assert_false(options_check(&machine.options));
+	assert_reported("power of two");
+	assert_true(options_take(&machine.options, "cache-ways=20") &&
+		    options_check(&machine.options));
 }
 
 TEST(a_write_miss_is_no_read)
@@ -223,10 +320,35 @@ TEST(the_log_shows_commands_until_it_is_turned_off)
 TEST(a_bad_option_is_named_and_changes_nothing)
 {
 	static const char *const bad[] = {
-		"colour=red",	 "log",		  "log=yes",	    "logs=on",
-		"dead=",	 "dead=16",	  "dead=-1",	    "faulty=1x",
-		"vector=",	 "vector=0",	  "vector=0:12",    "vector=0:0x",
-		"vector=16:0x1", "vector=0:0x1g", "vector=0:0x0x1", "vector=0:0x10000000000000000",
+		"colour=red",
+		"log",
+		"log=yes",
+		"logs=on",
+		"dead=",
+		"dead=16",
+		"dead=-1",
+		"faulty=1x",
+		"vector=",
+		"vector=0",
+		"vector=0:12",
+		"vector=0:0x",
+		"vector=16:0x1",
+		"vector=0:0x1g",
+		"vector=0:0x0x1",
+		"vector=0:0x10000000000000000",
+		"late=0",
+		"late=16:1",
+		"dies=0:0",
+		"cache-size=4",
+		"cache-size=1K",
+		"cache-size=1G",
+		"cache-ways=0",
+		"fail-scom=0:0",
+		"fail-scom=0:32:any",
+		"fail-scom=0:0:ldbar",
+		"fail-scom=0:0:any:0",
+		"fail-scom=0:0:any:3-2",
+		"fail-scom=0:0:any:1:sad",
 	};
 	static const struct options untouched;
 

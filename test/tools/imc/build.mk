@@ -13,3 +13,11 @@ TEST_NEEDS += $(BUILD)/test/tools/imc/imc
 TESTS += test/tools/imc/top.sh test/tools/imc/unmapped.sh test/tools/imc/verify.sh,powernv10
 MATRIX_TESTS += test/tools/imc/verify.sh,powernv9 test/tools/imc/verify.sh,powernv11
 TEST_NEEDS += tools-deb
+
+$(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
+	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
+tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
+
+TESTS += test/tools/imc/record.sh,powernv10,1
+MATRIX_TESTS += test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5
+TEST_NEEDS += $(BUILD)/test/tools/imc/phases

@@ -1,0 +1,59 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The model's counts on ordinary programs, beside a calculation by hand: programs.sh MACHINE QEMU
+# shellcheck disable=SC2016 # the guest and awk expand these
+. test/support/helpers.sh
+
+turns=100000
+loops='quiet faults calls'
+[[ $1 == powernv9 ]] || loops+=' prefixed'
+user=$([[ $1 == powernv9 ]] && echo CS_INST_USER || echo ADJUNCT_INST)
+
+capture "$telemark" --machine "$1" --qemu "$2" --cores 1 --timeout 900 \
+	--file "$build/test/tools/engine/kernels" --file "$build/test/tools/engine/faulting" --cmd "
+	kernels 0 copy scale add triad fits memset devzero
+	kernels 4232 triad | sed 's/^/padded-/'
+	for loop in $loops; do
+		for turns in 1 $((turns + 1)); do
+			perf stat -x , -e thread_imc/CPM_$user/ faulting \$loop \$turns 2>&1 | sed \"s/^/\$loop /; s/,.*//\"
+		done
+	done
+	[ $1 != powernv9 ] || perf stat -x , -a -e nest_powerbus0_imc/PM_PB_CYC/ sleep 1 2>&1 | sed 's/^/fabric /'"
+check 'the programs run' same "$status" 0
+note <"$work/out"
+
+# moves NAME READ WRITTEN: in MiB, within 3% of the larger, by each family of counters.
+moves() {
+	awk -v name="$1" -v read="$2" -v written="$3" '$1 == name {
+		found = NF >= 3
+		for (i = 2; i <= NF; i++)
+			if (($i / 1048576 - (i % 2 ? written : read)) ^ 2 > (0.03 * (read > written ? read : written)) ^ 2)
+				found = 0
+	} END { exit !found }' "$work/out"
+}
+
+check "STREAM's copy reads and writes one array" moves copy 32 32
+check "STREAM's scale reads and writes one array" moves scale 32 32
+check "STREAM's add reads two arrays and writes one" moves add 64 32
+check "STREAM's triad reads two arrays and writes one" moves triad 64 32
+check "STREAM's triad moves the same with another alignment" moves padded-triad 64 32
+check 'a working set that fits is read once' moves fits 32 0
+check "memset() to zero counts as writes" moves memset 0 32
+check "the kernel's clearing of a user's buffer counts as writes" moves devzero 0 32
+
+# The run of one turn shows what it costs to start the program.
+counts_exactly() {
+	awk -v name="$1" -v expected=$((64 * turns)) '$1 == name { count = $2 - count }
+		END { print "#", count, "of", expected; exit (count / expected - 1) ^ 2 > 0.0005 ^ 2 }' "$work/out"
+}
+
+for loop in $loops; do
+	check "the loop \"$loop\" counts within 0.05%" counts_exactly "$loop"
+done
+if [[ $1 == powernv9 ]]; then
+	check "likwid's memory events are counted too" has '^triad( [0-9]+){4}$' "$work/out"
+	check "the fabric's clock runs at 2 GHz" awk -F '[ ,]' \
+		'$1 == "fabric" { rate = $2 / $5 } END { exit (rate / 2 - 1) ^ 2 > 0.05 ^ 2 }' "$work/out"
+fi
+finish

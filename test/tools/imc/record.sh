@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# imc record gives true profiles: record.sh MACHINE RUNS. The host's perf reads them.
+# shellcheck disable=SC2016 # the guest expands these
+. test/support/helpers.sh
+
+mkdir "$work/data"
+phases=$build/test/tools/imc/phases
+capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work/data:/mnt" --cmd "runs=$2"'
+	for run in $(seq $runs); do
+		for threads in 1 4; do imc record -o $threads-$run phases $threads; done
+	done
+	cp /bin/phases other
+	imc record -o children taskset 1 sh -c "phases 1 & ./other 1; wait; exit 7"
+	echo "status $?"
+	imc record -o moving sh -c "phases 1 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
+	imc record -o children absent
+	echo "status $?"
+	imc record -o ls dd if=/dev/zero of=/dev/null count=20000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
+	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1
+	cp *-* children moving /mnt'
+check 'the run with imc record ends well' same "$status" 0
+
+# share FILE SORT KEY: its percentage among the samples in user space.
+share() {
+	mkdir -p "$work/root/bin" "$work/root/tmp"
+	cp "$phases" "$work/root/bin" && cp "$phases" "$work/root/tmp/other"
+	perf report -f -i "$work/data/$1" --symfs "$work/root" --stdio --sort "$2" --dsos phases,other \
+		--percentage relative 2>&1 | awk -v key="$3" '$NF == key { print $1 + 0 }'
+}
+
+# near EXPECTED FILE SORT KEY
+near() {
+	local found
+	found=$(share "${@:2}")
+	echo "# $4 has $found% in $2"
+	awk -v found="$found" -v expected="$1" 'BEGIN { exit (found - expected) ^ 2 > 7 ^ 2 }'
+}
+
+for ((run = 1; run <= $2; run++)); do
+	for threads in 1 4; do
+		check "the first phase of $threads threads has 75% within 7 points, in run $run" \
+			near 75 "$threads-$run" symbol first
+	done
+done
+check 'a process that moves between CPUs keeps its profile' near 75 moving symbol first
+check 'two children on one CPU each get their own samples' near 50 children dso other
+check "imc record passes on the command's status, and that of one that is not found" \
+	same "$(grep status "$work/out" | xargs)" 'status 7 status 127'
+check "the guest's perf finds the kernel's symbols" has '^[1-9]' "$work/out"
+check 'the model says once that a ring wrapped unread' same "$(grep -c 'ring wrapped' "$work/err")" 1
+finish
