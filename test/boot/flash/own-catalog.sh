@@ -36,7 +36,7 @@ make_run() {
 boot_linux 'check-state check-events check-memory' \
 	make_run CATALOG="$catalog" ENGINE_OPTIONS=dead=0,vector=1:0x$vector
 check 'Linux has the sound units that the machine has' \
-	same "$(published | xargs)" 'core mcs01 mcs23 phb1 thread trace'
+	same "$(published | xargs)" "core $(echo mba{0..7}) mcs01 mcs23 phb1 powerbus0 thread trace"
 check 'the tree says why the others are missing' same "$(dropped)" \
 	"nx unavailable no chip's availability vector has it
 phb0 faulty dangling phandle 0x99 in events"

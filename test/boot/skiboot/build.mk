@@ -4,9 +4,9 @@
 
 PORT_TESTS := test/boot/skiboot
 
-TESTS += $(addprefix $(PORT_TESTS)/,selftest.sh$(comma)powernv9$(comma)big$(comma)--deep-stop calls.sh$(comma)powernv9 \
-	calls.sh$(comma)powernv10 other-machines.sh own-tree.sh)
-MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,little \
+TESTS += $(addprefix $(PORT_TESTS)/,calls.sh$(comma)powernv9 other-machines.sh own-tree.sh)
+MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,big,--deep-stop $(PORT_TESTS)/calls.sh,powernv10 \
+	$(PORT_TESTS)/selftest.sh,powernv9,little \
 	$(foreach machine,powernv10 powernv11,$(PORT_TESTS)/selftest.sh,$(machine),big) \
 	$(foreach flash,power9 power10 power11 ffs-header imcc xz tree,$(PORT_TESTS)/flash.sh,$(flash)) \
 	$(foreach way,kexec kdump,$(PORT_TESTS)/next-kernel.sh,powernv9,$(way))

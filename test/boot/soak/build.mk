@@ -7,8 +7,9 @@ SOAK_MACHINE = $(or $(MACHINE),powernv9)
 SOAK_TESTS = test/boot/soak/hotplug.sh,$(SOAK_MACHINE),$(SOAK_SECONDS) \
 	test/boot/soak/kexec.sh,$(SOAK_MACHINE),20 test/boot/soak/kdump.sh,$(SOAK_MACHINE)
 
-TESTS += test/boot/soak/kdump.sh,powernv10 test/boot/soak/stuck-thread.sh,powernv9
-MATRIX_TESTS += test/boot/soak/kdump.sh,powernv9 test/boot/soak/stuck-thread.sh,powernv10
+TESTS += test/boot/soak/stuck-thread.sh,powernv9
+MATRIX_TESTS += test/boot/soak/kdump.sh,powernv9 test/boot/soak/kdump.sh,powernv10 \
+	test/boot/soak/stuck-thread.sh,powernv10
 TEST_NEEDS += $(RUN_NEEDS)
 
 .PHONY: soak

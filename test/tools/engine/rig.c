@@ -75,7 +75,7 @@ static void build_machine(const struct generation *generation, uint32_t pvr)
 {
 	free(machine.ram);
 	while (thread_count)
-		free(threads[--thread_count].filter);
+		free(threads[--thread_count].cache);
 	memset(threads, 0, sizeof(threads));
 	memset(executed, 0, sizeof(executed));
 	memset(&machine, 0, sizeof(machine));

@@ -6,18 +6,19 @@ $(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) FORC
 	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -o $@)
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
-	test/tools/imc/counting.sh,power10,busy test/tools/imc/damaged.sh test/tools/imc/on-skiboot.sh,power9
+	test/tools/imc/damaged.sh test/tools/imc/on-skiboot.sh,power9
 MATRIX_TESTS += test/tools/imc/counting.sh,power9,busy test/tools/imc/counting.sh,power10,hotplug \
-	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh
+	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh \
+	test/tools/imc/counting.sh,power10,busy
 TEST_NEEDS += $(BUILD)/test/tools/imc/imc
-TESTS += test/tools/imc/top.sh test/tools/imc/unmapped.sh test/tools/imc/verify.sh,powernv10
-MATRIX_TESTS += test/tools/imc/verify.sh,powernv9 test/tools/imc/verify.sh,powernv11
+TESTS += test/tools/imc/top.sh test/tools/imc/unmapped.sh
+MATRIX_TESTS += $(foreach machine,powernv9 powernv10 powernv11,test/tools/imc/verify.sh,$(machine))
 TEST_NEEDS += tools-deb
 
 $(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
-TESTS += test/tools/imc/record.sh,powernv10,1
+TESTS += test/tools/imc/record.sh,powernv10,0
 MATRIX_TESTS += test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5
 TEST_NEEDS += $(BUILD)/test/tools/imc/phases

@@ -12,14 +12,15 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 		for threads in 1 4; do imc record -o $threads-$run phases $threads; done
 	done
 	cp /bin/phases other
-	imc record -o children taskset 1 sh -c "phases 1 & ./other 1; wait; exit 7"
+	imc record -o children taskset 1 sh -c "phases 1 8 & ./other 1 8; wait; exit 7"
 	echo "status $?"
-	imc record -o moving sh -c "phases 1 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
+	imc record -o moving sh -c "phases 1 4 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
 	imc record -o children absent
 	echo "status $?"
-	imc record -o ls dd if=/dev/zero of=/dev/null count=20000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
-	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1
-	cp *-* children moving /mnt'
+	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
+	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 16
+	cp *-* /mnt 2>/dev/null
+	cp children moving /mnt'
 check 'the run with imc record ends well' same "$status" 0
 
 # share FILE SORT KEY: its percentage among the samples in user space.

@@ -35,7 +35,7 @@ mkdir "$work/lib"
 echo 'int answer(void) { return 42; }' | "$cc" -shared -fPIC -xc - -o "$work/lib/libanswer.so"
 echo 'int answer(void); int main(void) { return answer(); }' >"$work/main.c"
 "$cc" "$work/main.c" -L"$work/lib" -lanswer -o "$work/lost"
-"$cc" "$work/main.c" -L"$work/lib" -lanswer -Wl,-rpath,'$ORIGIN/lib' -o "$work/answer"
+"$cc" "$work/main.c" -L"$work/lib" -lanswer -Wl,-rpath,'$ORIGIN/lib:$ORIGIN/../lib' -o "$work/answer"
 check "a program's missing library is named before the boot" \
 	refuses 125 'needs the library libanswer.so' "$telemark" --kernel "$tree" --file "$work/lost"
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* A catalog's way out of the flash, with each layer sound and damaged. */
 #include "catalog-rig.h"
+#include "fake-processor.h"
 #include "imc.h"
 #include "lib/ffs.h"
 #include "lib/xz.h"
@@ -105,7 +106,10 @@ static void assert_built_in(const char *start, unsigned long warnings)
 	assert_string_equal(text_at("/imc", "catalog-source"), "built-in");
 	if (!g_str_has_prefix(text_at("/imc", "fallback-reason"), start))
 		assert_string_equal(text_at("/imc", "fallback-reason"), start);
-	assert_units("mcs01 mcs23 core thread trace");
+	assert_units(
+		processor_version() >> 16 == FAKE_POWER9 >> 16
+			? "mcs01 mcs23 mba0 mba1 mba2 mba3 mba4 mba5 mba6 mba7 powerbus0 core thread trace"
+			: "mcs01 mcs23 core thread trace");
 	assert_true(fake_log_contains(line));
 	assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), warnings);
 	/* The other line counts the units. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The built-in catalogs, parsed, pruned and published, as Linux reads them. */
 #include "catalog-rig.h"
+#include "fake-processor.h"
 #include "hw/imc/generation.h"
 
 static void publish_builtin(uint32_t pvr, unsigned int live)
@@ -105,7 +106,10 @@ TEST(units_have_the_types_and_sizes_that_linux_expects)
 
 	for_each_item(machine, machines) {
 		publish_builtin(machine->pvr, 1);
-		assert_units("mcs01 mcs23 core thread trace");
+		assert_units(
+			processor_version() >> 16 == FAKE_POWER9 >> 16
+				? "mcs01 mcs23 mba0 mba1 mba2 mba3 mba4 mba5 mba6 mba7 powerbus0 core thread trace"
+				: "mcs01 mcs23 core thread trace");
 		for_each_item(expected, units) {
 			assert_int_equal(cell(unit(expected->name), "type"), expected->type);
 			assert_int_equal(cell(unit(expected->name), "size"), expected->size);
