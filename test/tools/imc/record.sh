@@ -28,7 +28,7 @@ share() {
 	mkdir -p "$work/root/bin" "$work/root/tmp"
 	cp "$phases" "$work/root/bin" && cp "$phases" "$work/root/tmp/other"
 	perf report -f -i "$work/data/$1" --symfs "$work/root" --stdio --sort "$2" --dsos phases,other \
-		--percentage relative 2>&1 | awk -v key="$3" '$NF == key { print $1 + 0 }'
+		--percentage relative 2>&1 | awk -v key="$3" '$2 == key || $3 == key { print $1 + 0 }'
 }
 
 # near EXPECTED FILE SORT KEY

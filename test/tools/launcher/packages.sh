@@ -42,7 +42,7 @@ is_ready_or_ended() {
 }
 
 counted_the_reads() {
-	jq -e "[.chips[].memory_written_bytes.value] | add > 0.9 * $size" "$work/data/stat.json" >/dev/null
+	jq -e "[.chips[].memory_read_bytes.value] | add > 0.9 * $size" "$work/data/stat.json" >/dev/null
 }
 
 eventually is_ready_or_ended
