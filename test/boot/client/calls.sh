@@ -4,7 +4,6 @@
 set -u
 . test/support/helpers.sh
 
-
 all_ok() {
 	lacks '^not ok' "$work/out" &&
 		same "$(grep '^1\.\.' "$work/out")" "1..$(grep -c '^ok' "$work/out")"
@@ -45,8 +44,9 @@ try() {
 	esac
 	check "$name: only accepted IMC calls write, and power-off stops the engine" \
 		same "$(grep -E '^[0-9]+ 0x[123]' "$work/trace")" "$(expected_writes "$@")"
-	check "$name: a failed access resets the XSCOM engine" \
-		same "$(grep -cE '^0 0x000900(18|12|13) 0x0+$' "$work/trace")" 6
+	# The client's bad read comes just before its bad write. Probing for PCI can fail too.
+	check "$name: a failed access resets the XSCOM engine" same 6 \
+		"$(grep -C 3 '^0 0x07000123 ' "$work/trace" | grep -cE '^0 0x000900(18|12|13) 0x0+$')"
 }
 
 try powernv9 10.0 little 2
