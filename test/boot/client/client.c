@@ -89,15 +89,20 @@ void client_thread_start(uint64_t pir)
 	opal(OPAL_RETURN_CPU);
 }
 
-void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6, uint64_t r7, uint64_t r8,
-		  uint64_t r9)
+void client_finish(void)
 {
-	handover = (struct handover){ r3, r4, r5, r6, r7, r8, r9 };
-	client_main();
 	print("1..");
 	print_number((int64_t)checks);
 	print("\n");
 	opal(OPAL_CEC_POWER_DOWN, 0);
 	for (;;)
 		opal(OPAL_POLL_EVENTS, 0);
+}
+
+void client_start(uint64_t r3, uint64_t r4, uint64_t r5, uint64_t r6, uint64_t r7, uint64_t r8,
+		  uint64_t r9)
+{
+	handover = (struct handover){ r3, r4, r5, r6, r7, r8, r9 };
+	client_main();
+	client_finish();
 }

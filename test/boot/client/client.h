@@ -48,6 +48,8 @@ int64_t thread_status(uint64_t pir);
 /* These two wait without limit: the launcher has the time-out. */
 void wait_until_parked(uint64_t pir);
 void wait_for_count(const uint64_t *counter, uint64_t wanted);
+/* Prints the plan and powers off, as happens after client_main(). */
+_Noreturn void client_finish(void);
 
 uint64_t own_pir(void);
 

@@ -138,8 +138,24 @@ static void try_layout(const char *heading, uint32_t version, unsigned int limit
 
 static uint64_t neighbour_sleeps, finished;
 
+static _Noreturn void conduct(void)
+{
+	find_homer();
+	expect("there is a HOMER in RAM", !!homer, true);
+	wait_until_parked(PIR - 4);
+	wait_until_parked(PIR);
+	opal(OPAL_START_CPU, PIR - 4, thread_entry);
+	wait_for_count(&neighbour_sleeps, 1);
+	sleep_at(0, 50000000);
+	opal(OPAL_START_CPU, PIR, thread_entry);
+	wait_for_count(&finished, 1);
+	client_finish();
+}
+
 void client_thread(uint64_t pir)
 {
+	if (pir == 0)
+		conduct();
 	if (pir != PIR) {
 		__atomic_add_fetch(&neighbour_sleeps, 1, __ATOMIC_RELEASE);
 		for (;;)
@@ -150,13 +166,11 @@ void client_thread(uint64_t pir)
 	__atomic_add_fetch(&finished, 1, __ATOMIC_RELEASE);
 }
 
+/* skiboot boots on whichever thread comes first, which may be one that the test needs. */
 void client_main(void)
 {
-	find_homer();
-	expect("there is a HOMER in RAM", !!homer, true);
-	opal(OPAL_START_CPU, PIR - 4, thread_entry);
-	wait_for_count(&neighbour_sleeps, 1);
-	sleep_at(0, 50000000);
-	opal(OPAL_START_CPU, PIR, thread_entry);
-	wait_for_count(&finished, 1);
+	if (own_pir() == 0)
+		conduct();
+	opal(OPAL_START_CPU, 0, thread_entry);
+	opal(OPAL_RETURN_CPU);
 }
