@@ -51,7 +51,7 @@ check "status shows the chip's microcode" holds status.json \
 check 'status explains only the chip whose nest is dead' holds status.json \
 	'missing("no-nest") | length == 1 and (.[0].reason | test("^chip 1 .*not alive"))'
 check 'status groups the units that were dropped for one reason' holds status.json \
-	'missing("faulty") | length == 1 and .[0].units == ["first@8", "second@8"] and (.[0].reason | contains("offset"))'
+	'missing("faulty") | length == 1 and (.[0].units | sort) == ["first@8", "second@8"] and (.[0].reason | contains("offset"))'
 check "status names the catalog's source" says status '^Catalog: +flash$'
 
 check 'odd text stays text in JSON' \

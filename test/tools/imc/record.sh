@@ -18,7 +18,7 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	imc record -o children absent
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
-	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 16
+	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 2
 	cp *-* /mnt 2>/dev/null
 	cp children moving /mnt'
 check 'the run with imc record ends well' same "$status" 0

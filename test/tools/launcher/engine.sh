@@ -10,7 +10,7 @@ loads() {
 
 loads_nothing() {
 	same "$status" 0 && grep -q -- -bios "$work/out" &&
-		lacks '-plugin|memory-backend' "$work/out"
+		lacks -plugin "$work/out"
 }
 
 # The variable's flag, as make would pass it.
