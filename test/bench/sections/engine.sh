@@ -6,7 +6,7 @@
 # mark after each phase, and the host reads its clocks as the mark arrives.
 
 # A phase is repeated, to be long beside a mark's delay and the CPU clock's tick.
-repeats=4
+repeats=16
 
 cat >"$work/phases" <<END
 #!/bin/sh
@@ -61,7 +61,7 @@ measure() {
 	}' "$work/marks" | record "$1"
 }
 
-# rows LABEL PHASE [LIMIT AIM]
+# rows LABEL PHASE [LIMIT [AIM]]
 rows() {
 	row "$1, wall s" "$2-wall" "${@:3}"
 	row "$1, CPU s" "$2-cpu" "${@:3}"
@@ -70,11 +70,11 @@ rows() {
 interleave measure no-plugin core nest
 
 table 'The engine model: cores counting, nest stopped' core no-plugin
-rows 'Boot' boot 1.6 1.3
-rows 'Loop of 2^28' loop 1.6 1.3
-rows 'Boot and loop' both 1.6 1.3
+rows 'Boot' boot 1.3
+rows 'Loop of 2^28' loop 1.3
+rows 'Boot and loop' both 1.3
 rows 'Reading 256 MiB' stream
 
 table 'The engine model: nest running' nest no-plugin
 rows 'Loop of 2^28' loop
-rows 'Reading 256 MiB' stream
+rows 'Reading 256 MiB' stream 3.2 2.5
