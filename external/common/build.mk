@@ -4,14 +4,14 @@
 # this_program (see message.h), and links the lists that it needs.
 
 # These need only the C library.
-COMMON_SOURCES := $(addprefix external/common/,arguments.c memory.c message.c number.c \
+COMMON_SOURCES := $(addprefix external/common/,arguments.c descriptors.c memory.c message.c number.c \
 	pacing.c quantity.c replace.c text.c)
 
 # This needs -ljson-c.
 COMMON_JSON_SOURCES := external/common/json.c
 
-# This needs the RDMA library.
-COMMON_PEER_SOURCES := external/common/peer.c
+# These need the RDMA library.
+COMMON_PEER_SOURCES := $(addprefix external/common/,keeper.c peer.c steady.c)
 
 # These read a catalog from a file. They need the built-in catalogs and COMMON_CATALOG_LIBS.
 COMMON_CATALOG_SOURCES := $(wildcard external/common/catalog/*.c) $(FLASH_SOURCES) \

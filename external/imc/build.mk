@@ -1,29 +1,36 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # imc, the operator's view of the counters.
 
-IMC_TOOL_SOURCES := $(wildcard external/imc/*.c) $(COMMON_SOURCES) $(COMMON_JSON_SOURCES)
+IMC_SOURCES := $(filter-out %/static-build.c,$(wildcard external/imc/*.c external/imc/nodes/*.c)) \
+	$(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(COMMON_PEER_SOURCES) libfdt/write.c
+IMC_STATIC_SOURCES := $(IMC_SOURCES) external/imc/static-build.c $(wildcard external/rdma/lib/*.c) \
+	core/lib/reason.c libfdt/check.c libfdt/read.c
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 
 $(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/%.o) \
 	tidy/external/imc/%: PART_CFLAGS += -Iinclude
 
-IMC_GUEST_OBJECTS := $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o)
-IMC_JSON_USERS := $(filter-out $(COMMON_SOURCES:%.c=$(BUILD)/ppc64le/%.o),$(IMC_GUEST_OBJECTS))
+$(BUILD)/ppc64le/external/imc/%.o $(BUILD)/ppc64le/libfdt/%.o $(BUILD)/ppc64le/core/lib/%.o: \
+	PART_CFLAGS += -Iinclude -idirafter $(SYSROOT)/usr/include
+
+IMC_JSON_USERS := $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
+	$(filter external/imc/%,$(IMC_STATIC_SOURCES)) $(COMMON_JSON_SOURCES))
 
 $(IMC_JSON_USERS): PART_CFLAGS += -isystem $(GUEST_JSON_C)/usr/include
 $(IMC_JSON_USERS): | guest-json-c
 
-$(BUILD)/guest/bin/imc: $(IMC_GUEST_OBJECTS) FORCE
-	$(call link,$(CROSS)gcc -static -s $(inputs) \
-		$(GUEST_JSON_C)/usr/lib/powerpc64le-linux-gnu/libjson-c.a -o $@)
+# The linker would warn that looking up names loads libraries. static-build.c prevents that.
+$(BUILD)/guest/bin/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/ppc64le/%.o) FORCE
+	$(call link,$(CROSS)gcc -static -s -Xlinker --no-warnings $(inputs) \
+		$(GUEST_JSON_C)/usr/lib/powerpc64le-linux-gnu/libjson-c.a \
+		$(SYSROOT)/usr/lib/powerpc64le-linux-gnu/libfdt.a -o $@)
 
-# The host's build also has --remote, which reads catalogs as imc-catalog does.
-IMC_HOST_SOURCES := $(filter-out %/no-remote.c,$(IMC_TOOL_SOURCES)) \
-	$(wildcard external/imc/remote/*.c) $(COMMON_PEER_SOURCES) $(COMMON_CATALOG_SOURCES) \
-	libfdt/write.c
+# The host's build also has --catalog, which it reads as imc-catalog does.
+IMC_HOST_SOURCES := $(IMC_SOURCES) $(wildcard external/imc/areas/*.c) $(COMMON_CATALOG_SOURCES)
 INSTALL_PROGRAMS += $(BUILD)/imc
+INSTALL_CATALOGS += $(wildcard hw/catalogs/*.dts)
 
-$(BUILD)/host/external/imc/remote/%.o tidy/external/imc/remote/%: PART_CFLAGS += $(GLIB_CFLAGS)
+$(BUILD)/host/external/imc/areas/%.o tidy/external/imc/areas/%: PART_CFLAGS += $(GLIB_CFLAGS)
 
 $(BUILD)/imc: $(IMC_HOST_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/host/$(IMC_BUILTIN) \
 		$(BUILD)/libimc-rdma.a FORCE

@@ -6,6 +6,7 @@
 #   INSTALL_PRIVATE    files and folders that the launcher finds beside itself
 #   INSTALL_LIBRARIES  for lib; a link stays a link
 #   INSTALL_HEADERS    for include
+#   INSTALL_CATALOGS   for share/telemark/catalogs
 #   INSTALL_MANUALS    NAME.SECTION; those in external/*/ are found automatically
 #   INSTALL_DOCUMENTS  for share/doc/telemark
 
@@ -29,6 +30,7 @@ with_staged_tree = tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 		--programs $(sort $(INSTALL_PROGRAMS)) \
 		--private $(sort $(INSTALL_PRIVATE)) $(LAUNCHER_FOLDERS) \
 		--libraries $(INSTALL_LIBRARIES) --headers $(INSTALL_HEADERS) \
+		--catalogs $(INSTALL_CATALOGS) \
 		--manuals $(sort $(INSTALL_MANUALS)) --documents $(INSTALL_DOCUMENTS) && \
 	$(1)
 

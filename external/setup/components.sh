@@ -22,7 +22,7 @@ describe() {
 	json-c) recipe=(make_json_c) ;;
 	skiboot) recipe=(make_skiboot) tools+=(xz:xz-utils) ;;
 	guest) recipe=(make_guest) folder=guest-3 tools+=(cpio:cpio readelf:binutils) ;;
-	prometheus) recipe=(make_prometheus) ;;
+	prometheus) recipe=(make_prometheus) folder=prometheus-2 ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
 	qemu-10.0) recipe=(make_qemu 10.0. trixie) folder=qemu-10.0-2 ;;
 	qemu-latest) recipe=(make_qemu '' trixie trixie-backports) ;;
@@ -168,5 +168,5 @@ make_guest() {
 make_prometheus() {
 	use_apt "$(dpkg --print-architecture)" bookworm
 	unpack "$tree" prometheus prometheus-node-exporter
-	mv "$tree"/usr/bin/{promtool,prometheus-node-exporter} "$result"
+	mv "$tree"/usr/bin/{prometheus,promtool,prometheus-node-exporter} "$result"
 }

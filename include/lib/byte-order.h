@@ -21,8 +21,14 @@
 #define SWAP_IF_BIG(bits, value)    __builtin_bswap##bits(value)
 #endif
 
+typedef uint16_t BITWISE be16;
 typedef uint32_t BITWISE be32;
 typedef uint64_t BITWISE be64;
+
+static inline be16 to_be16(uint16_t value)
+{
+	return (FORCE be16)SWAP_IF_LITTLE(16, value);
+}
 
 static inline be32 to_be32(uint32_t value)
 {
@@ -32,6 +38,11 @@ static inline be32 to_be32(uint32_t value)
 static inline be64 to_be64(uint64_t value)
 {
 	return (FORCE be64)SWAP_IF_LITTLE(64, value);
+}
+
+static inline uint16_t from_be16(be16 value)
+{
+	return SWAP_IF_LITTLE(16, (FORCE uint16_t)value);
 }
 
 static inline uint32_t from_be32(be32 value)

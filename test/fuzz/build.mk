@@ -19,6 +19,8 @@ FUZZ_SOURCES_tree := $(filter-out $(FAKE_TOPOLOGY),$(FUZZ_GRAFT)) \
 FUZZ_SOURCES_elf := core/lib/elf.c
 FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \
 	core/console.c core/power.c hw/interrupts.c hw/rtc.c $(PCI_HOST_SOURCES)
+FUZZ_SOURCES_directory := $(addprefix external/imc/,directory.c directory-write.c gap.c metric.c) \
+	$(addprefix external/common/,memory.c message.c text.c)
 FUZZ_SOURCES_rdma := $(RDMA_CORE_SOURCES) test/tools/rdma/unit/network.c
 
 FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/support -Iexternal/imc-catalog \
@@ -26,7 +28,7 @@ FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/support -Iexternal/imc-catalog \
 tidy/test/fuzz/%: PART_CFLAGS += $(FUZZ_CFLAGS)
 
 # Only the code under test counts as coverage.
-$(foreach dir,core hw libfdt external/rdma,$(BUILD)/fuzzing/$(dir)/%.o): \
+$(foreach dir,core hw libfdt external/imc external/rdma,$(BUILD)/fuzzing/$(dir)/%.o): \
 	PART_CFLAGS += -fsanitize=fuzzer-no-link
 
 $(BUILD)/fuzzing/%.o: %.c FORCE | need-host need-fuzz

@@ -4,10 +4,11 @@
 # imc-rdma beside libfabric, in ping-pong over one kind of link.
 
 play() {
-	local small large
-	small=$("$bench/pingpong-on-veth" "$1" 64 10000)
-	large=$("$bench/pingpong-on-veth" "$1" 65536 1000)
-	printf 'small %s\nlarge %s\n' "$small" "$large" | record "$1"
+	local small large jumbo
+	small=$("$bench/pingpong-on-veth" "$1" 64 10000 1500)
+	large=$("$bench/pingpong-on-veth" "$1" 65536 2000 1500)
+	jumbo=$("$bench/pingpong-on-veth" "$1" 65536 2000 9000)
+	printf 'small %s\nlarge %s\njumbo %s\n' "$small" "$large" "$jumbo" | record "$1"
 }
 
 interleave play imc-rdma rxd tcp
@@ -17,5 +18,6 @@ row '64 bytes' small 1
 row '64 KiB' large 1/1.5
 
 table "imc-rdma beside libfabric's tcp" imc-rdma tcp
-row '64 bytes' small
-row '64 KiB' large
+row '64 bytes' small 1
+row '64 KiB, MTU 1500' large 1.25
+row '64 KiB, MTU 9000' jumbo 1

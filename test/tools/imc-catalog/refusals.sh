@@ -60,6 +60,37 @@ amend '&{/mcs01@c8} { /delete-property/ size; };'
 check 'pack warns of a unit that would be dropped' \
 	ends 0 'will drop mcs01@c8' pack --output warned power9=amended.dts
 
+# short_of_memory KIB STATUS TEXT ARGUMENT...
+short_of_memory() (
+	ulimit -c 0 -v "$1"
+	ends "${@:2}"
+)
+
+# Whatever runs out first, the status is never that of a signal.
+never_aborts() {
+	local kibibytes
+	for kibibytes in $(seq 16000 4000 120000); do
+		(ulimit -c 0 -v "$kibibytes" && tool "$@") >said 2>&1
+		case $? in
+		0 | 2 | 127) ;;
+		*) note <said && return 1 ;;
+		esac
+	done
+}
+
+truncate -s 250M sparse
+cp p9.dtb large.dtb && truncate -s 250M large.dtb
+cp flash large-flash && truncate -s 250M large-flash
+check 'a large file of no form is refused unread' short_of_memory 100000 2 'limit of 16 MiB' list sparse
+check 'a large blob is refused unread' short_of_memory 100000 2 'limit of 16 MiB' check large.dtb
+check 'an endless input is refused' short_of_memory 100000 2 'limit of 16 MiB' list /dev/zero
+check 'a large flash needs little more memory than its size' \
+	short_of_memory 400000 0 mcs01 list large-flash
+check 'a lack of memory is named' short_of_memory 100000 2 'out of memory' list large-flash
+head -c 12M /dev/zero | tr '\0' ' ' | cat p9.dts - >long.dts
+check 'listing a long source never aborts' never_aborts list long.dts
+check 'packing never aborts' never_aborts pack --flash --output packed power9=p9.dts
+
 for command in pack list extract check; do
 	check "$command has help" ends 0 "imc-catalog $command [OPTION" "$command" --help
 done

@@ -2,8 +2,8 @@
 #
 # The imc program: its errors on the host, and the rest in Linux.
 
-$(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) FORCE
-	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -o $@)
+$(BUILD)/test/tools/imc/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/sanitized/%.o) FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -lfdt -o $@)
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 	test/tools/imc/damaged.sh test/tools/imc/on-skiboot.sh,power9
@@ -11,7 +11,7 @@ MATRIX_TESTS += test/tools/imc/counting.sh,power9,busy test/tools/imc/counting.s
 	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh \
 	test/tools/imc/counting.sh,power10,busy
 TEST_NEEDS += $(BUILD)/test/tools/imc/imc
-TESTS += test/tools/imc/top.sh test/tools/imc/unmapped.sh
+TESTS += test/tools/imc/threads.sh test/tools/imc/top.sh test/tools/imc/unmapped.sh
 MATRIX_TESTS += $(foreach machine,powernv9 powernv10 powernv11,test/tools/imc/verify.sh,$(machine))
 TEST_NEEDS += tools-deb
 

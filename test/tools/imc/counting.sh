@@ -51,6 +51,9 @@ check_stat() {
 	check 'stat names a command that does not exist' fails absent 127 no-such-program
 	check '-I gives a line for each interval, and the intervals cover the run' \
 		holds intervals '$all | length > 3 and (.[-1].time as $last | map(.seconds) | add | near($last; 0.001))'
+	check 'a rate is the value over the seconds' holds loop \
+		'.seconds as $seconds | .cores[3].instructions | .value as $value |
+			.per_second * $seconds | near($value; 1e-4)'
 	check '--csv gives a row of numbers for each metric of each chip and core' \
 		same "$(grep -cE '^[0-9.]+,[0-9.]+,[01],[0-9]*,[a-z_]+,[0-9]+,[0-9]+,$' "$records/stat.csv")" 16
 	check 'stat tells an ordinary user how to get permission' \

@@ -120,9 +120,9 @@ check 'the package depends on what is linked, run and fetched with' \
 	apt debian-archive-keyring
 
 tools=$(echo "${deb%/*}"/telemark-tools_*_ppc64el.deb)
-check 'the package for POWER machines has the programs, their pages and the service' same \
+check 'the package for POWER machines has the programs, their pages and the services' same \
 	"$(dpkg-deb --contents "$tools" | awk '/^-/ && !/share.doc/ { print $NF }' | sed 's|.*/||' | sort | xargs)" \
-	'imc imc-metrics.service imc-rdma imc-rdma.1.gz imc.1.gz'
+	'imc imc-metrics.service imc-rdma imc-rdma.1.gz imc-serve.service imc.1.gz'
 check 'no script of that package enables the service' \
 	same "$(dpkg-deb --ctrl-tarfile "$tools" | tar t | xargs)" './ ./control ./md5sums'
 

@@ -6,7 +6,7 @@
 . test/tools/rdma/common.sh
 
 SIZE=$((256 << 20))
-PACKETS=$((SIZE / 1024))
+PACKETS=$((SIZE / 1416)) # the payload at an MTU of 1500
 
 make_far_end
 head -c "$SIZE" /dev/urandom >original

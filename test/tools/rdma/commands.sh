@@ -140,6 +140,20 @@ check 'a file that does not fit is refused' \
 	fails 1 'too few for 7' put --offset 4 "$HERE" "$stag" a:1:2
 check 'a file that does not fit changes nothing' same "$(cat data)" 0123456789aXYdefghij
 
+# after_change COMMAND...: neither direction goes on with a file that has lost its name.
+after_change() {
+	echo old-old >changing
+	serve --writable changing
+	"$@"
+	fails 1 'replaced' get "$HERE" "$stag" && fails 1 'replaced' put "$HERE" "$stag" a:1:2 &&
+		same "$(grep -c 'changing has been replaced or removed' log)" 1
+}
+echo new-new >other
+check 'a file that is replaced by rename fails both get and put' after_change mv other changing
+check 'the new file is left alone' same "$(cat changing)" new-new
+check 'a file that is removed fails both get and put' after_change rm changing
+serve --writable data:8:10
+
 # A served file must not take the number of a closed stream, and get its text.
 stop_server TERM
 timeout 5 imc-rdma serve --writable data >&- 2>error
@@ -151,6 +165,14 @@ eventually test -s table
 imc-rdma get "$HERE" 0 >/dev/null 2>&1
 check 'neither table nor log lands in a served file' \
 	same "$(cat data)" 0123456789aXYdefghij
+
+mkdir many && (cd many && seq 4095 | split -l 1 -a 3)
+stop_server TERM
+: >table
+(ulimit -n 1024 && exec imc-rdma serve many/* >table) &
+server=$!
+eventually test -s table
+check 'serve takes 4095 files with 1024 descriptors' gets <(echo 4095) "$(stag_of 4095)"
 
 # Neither can be mapped.
 online=/sys/devices/system/cpu/online

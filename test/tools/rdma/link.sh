@@ -47,6 +47,38 @@ check '--ack-minimum sets the ACKs' \
 check 'a peer with no route is named' \
 	fails 1 'cannot reach 198.51.100.1' get 198.51.100.1 1
 
+check "packets grow to the link's MTU" counts packets-received 740 800
+ip link set near mtu 9000
+check "packets stay small if the peer's MTU is smaller" counts packets-received 1024 1040
+check "a put's packets stay small too" imc-rdma put "$FAR" "$stag" copy --timeout 3000
+"${on_far[@]}" ip link set far mtu 9000
+check 'packets grow to the largest payload on a link with jumbo frames' counts packets-received 128 256
+ip link set near mtu 1500
+"${on_far[@]}" ip link set far mtu 1500
+
+# flaps SECONDS ARGUMENT...: our own link goes down for that long, during a series of samples.
+flaps() {
+	: >error
+	imc-rdma "${get[@]}" -I 50 --count 10 "${@:2}" 2>error &
+	eventually test -s error
+	ip link set near down
+	sleep "$1"
+	ip link set near up
+	wait $!
+}
+check 'a get outlasts a second without its own link' flaps 1
+flaps 2 --timeout 300
+check 'a get that does not outlast it blames its own link' has 'this host has no route' error
+eventually link_is_up
+
+"${on_far[@]}" ip address add 192.0.2.9/24 dev far
+serve --bind 0.0.0.0 --writable data
+for address in "$FAR" 192.0.2.9; do
+	check "a server on all addresses answers at $address" \
+		cmp data <(imc-rdma get "$address" "$stag" --timeout 3000)
+done
+check 'it also refuses from the address that was called' fails 1 'no region has' get 192.0.2.9 7
+
 filter input drop
 check 'a silent peer times out' \
 	fails 1 'does not answer' "${get[@]}" --timeout 200

@@ -1,8 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# A node's nest counters, read from another network namespace.
+# Counters that are read over the network.
 
 TESTS += test/tools/imc/remote/made-up-area.sh test/tools/imc/remote/ram-file.sh \
 	test/tools/imc/remote/running-guest.sh,power9
 MATRIX_TESTS += test/tools/imc/remote/running-guest.sh,power10 test/tools/imc/remote/running-guest.sh,power11
 TEST_NEEDS += $(BUILD)/imc $(BUILD)/imc-rdma $(BUILTIN_CATALOGS)
+
+MADE_UP_NODE := $(BUILD)/test/tools/imc/made-up-node
+$(BUILD)/host/test/tools/imc/remote/%.o tidy/test/tools/imc/remote/%: PART_CFLAGS += -Iinclude
+
+$(MADE_UP_NODE): $(patsubst %.c,$(BUILD)/host/%.o,test/tools/imc/remote/made-up-node.c \
+		external/imc/directory-write.c external/imc/gap.c external/imc/metric.c \
+		$(COMMON_SOURCES) external/common/peer.c) $(RDMA_LIBRARY) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+
+TESTS += test/tools/imc/remote/many-nodes.sh test/tools/imc/remote/two-guests.sh
+MATRIX_TESTS += test/tools/imc/remote/two-guests.sh,--bios=skiboot
+TEST_NEEDS += $(MADE_UP_NODE)
+BENCH_NEEDS += $(MADE_UP_NODE) $(BUILD)/imc

@@ -69,6 +69,48 @@ across backwards "put $reads 2; put $writes 4" --csv
 check 'a counter that went backwards is no traffic, while the others count' same \
 	"$(tail -n +2 "$records/backwards" | cut -d , -f 6 | xargs)" "0 $bytes_per_count"
 
+across still true --json
+check 'an area in which nothing moves, as in a guest that was killed, has no figure' \
+	holds still '.chips[0].memory_read_bytes | .value == null and (.not_available | test("moved"))'
+across quiet "put $((0x80)) 1" --json
+check 'an area in which only a clock moves has no traffic' holds quiet '.chips[0].memory_read_bytes.value == 0'
+check 'a catalog that cannot be checked is said to be unchecked' says quiet.errors 'unchecked'
+
+# with_vector HEX CATALOG
+with_vector() {
+	printf %b "$1" | dd of="$area" bs=1 seek=$((0x3fc18)) conv=notrunc status=none
+	stat_with --catalog "hw/catalogs/$2.dts" --stag "${stags[0]}"
+}
+check "POWER9's catalog is refused for POWER10's nest" refuses_in_one_line 1 'is for POWER9' \
+	with_vector '\xff\xf6\xdb\x6d\xbf\xff\xff\xc0' power9
+check "POWER10's catalog is refused for POWER9's nest" refuses_in_one_line 1 'is for POWER10' \
+	with_vector '\xff\xff\x80\x73\xf0\x07\xe0\x00' power10
+
+# move_unit SHIFT: mcs01 starts that much further into HOMER.
+move_unit() {
+	printf '&{/mcs01@c8} { offset = <%d>; cb_offset = <%d>; };\n' $((0x180000 + $1)) $((0x3fc00 - $1)) |
+		cat hw/catalogs/power9.dts - >"$records/moved.dts"
+}
+move_unit 0x1000
+catalog=$records/moved.dts across moved "put $((reads + 0x1000)) 2; put $reads 99" --json
+check "a unit's offset moves its counters" \
+	holds moved ".chips[0].memory_read_bytes.value == 2 * $bytes_per_count"
+move_unit -0x1000
+check 'a unit outside the area is refused' refuses_in_one_line 1 'outside the nest area' \
+	stat_with --catalog "$records/moved.dts" --stag "${stags[0]}"
+
+collect restart --catalog "$catalog" --stag "${stags[0]}" --json -- \
+	sh -c ': >"$0.begun"; until [ -e "$0.done" ]; do sleep 0.05; done' "$records/restart" &
+collector=$!
+eventually test -e "$records/restart.begun"
+kill "$server" && wait "$server"
+put $reads 200
+serve "$area" "$area:0:4096"
+: >"$records/restart.done"
+wait $collector
+check 'no interval spans two runs of the server' \
+	holds restart '.chips[0].memory_read_bytes | .value == null and (.not_available | test("restarted"))'
+
 given=(--catalog "$catalog" --stag)
 collect order "${given[@]}" "8=${stags[0]}" --stag "3=${stags[0]}" --json -- true
 check 'chips take the numbers given, in order' holds order '[.chips[].chip] == [3, 8]'

@@ -84,5 +84,11 @@ echo >&3
 wait $launcher
 check 'Linux runs to the end and powers off' same $? 0
 check 'the engine model reports no misuse' lacks 'imc-engine: misuse' "$records/errors"
+if [[ ${server:-} ]]; then
+	# As if QEMU had been killed while the nest was running.
+	printf '\1' | dd of="$records/ram" bs=1 seek=$((offset + 0x3fc07)) conv=notrunc status=none
+	collect ended "${node[@]}" -- sleep 0.1
+	check 'a guest that has ended has no figure' says ended '^chip 0 .*not available.*moved'
+fi
 check 'the RAM file stays' test -s "$records/ram"
 finish

@@ -222,3 +222,16 @@ TEST(a_close_is_acknowledged_again_and_nothing_after_it_is_executed)
 	tell(SERVER, write_packet(0, PDS_SYN, 8));
 	assert_int_not_equal(remote[0], FILL);
 }
+
+TEST(the_ack_of_a_probe_echoes_its_cookie)
+{
+	struct packet probe;
+
+	start_playing(CLIENT, usual_config());
+	probe = control_packet(CONTROL_PROBE, 0);
+	probe.cookie = 0xbeef;
+	tell(SERVER, probe);
+	assert_true(the_answer()->flags & ACK_PROBE_REPLY);
+	assert_int_equal(the_answer()->cookie, 0xbeef);
+	assert_acked(0, 0);
+}

@@ -1,0 +1,174 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# A collector, and made-up nodes that live, die, stall, restart and lie.
+# shellcheck disable=SC2016 # the $names in quotes are jq's
+set -u
+. test/tools/imc/records.sh
+. test/support/network.sh
+
+move_to_near_host "$@" || {
+	skip 'a collector watches nodes' 'this machine lets us make no network namespace'
+	finish
+}
+fetch_prometheus
+imc=$build/imc
+declare -A pids
+
+# node ADDRESS NAME CHIPS CORES [PREFIX...]
+node() {
+	: >"$work/ready"
+	"${@:5}" "$build/test/tools/imc/made-up-node" "${@:1:4}" >"$work/ready" &
+	pids[$1]=$!
+	eventually test -s "$work/ready"
+}
+
+end_node() {
+	kill -KILL "${pids[$1]}"
+	wait "${pids[$1]}" 2>/dev/null
+}
+
+# record NAME ARGUMENT...
+record() {
+	"$imc" "${@:2}" >"$records/$1" 2>"$records/$1.errors"
+	echo $? >"$records/$1.status"
+}
+
+# Its escape sequence would turn a terminal red, and its first character starts a formula.
+odd_name=$'=a"b\\c,d\ne\e[31m\xff'
+node 127.0.0.1 first 1 2
+node 127.0.0.2 "$odd_name" 16 32
+both=(--remote localhost --remote 127.0.0.2)
+
+record json stat --json "${both[@]}" -- sleep 0.1
+check 'each node has a line, under the name that the user gave' holds json \
+	'$all | map([.node, .up, .processor, (.chips, .cores | length)]) ==
+		[["localhost", true, "POWER9", 1, 2], ["127.0.0.2", true, "POWER9", 16, 512]]'
+check "the rates are the node's own" holds json \
+	'$all | all((.chips | all(.memory_written_bytes.per_second | near(5e8; 1e-6))) and
+		(.cores | all(.user_instructions.per_second | near(2e9; 1e-6))))'
+check 'a rate is the value over the seconds' holds json \
+	'.seconds as $seconds | .chips[0].memory_read_bytes | .value as $value |
+		.per_second * $seconds | near($value; 1e-4)'
+record text stat "${both[@]}" -- sleep 0.1
+record csv stat --csv "${both[@]}" -- sleep 0.1
+record gauges metrics "${both[@]}"
+check "a node's name stays text for people" says text '^Node 127.0.0.2 \(=a"b\\c,d\\x0ae\\x1b\[31m\\xff, POWER9\)'
+check "a node's name stays text in JSON" holds json '$all[1].name == "=a\"b\\c,d\\x0ae\\x1b[31m\\xff"'
+check "a node's name stays text for Prometheus" promtool_accepts gauges
+check 'no output has a control character' lacks '[[:cntrl:]]' <(cat "$records"/{json,text,csv,gauges})
+check 'CSV has a column for the node, and a row for its state' \
+	same "$(sed -n '1,3s/^[0-9.]*,[0-9.]*,//; 1,2p' "$records/csv" | xargs)" \
+	'time,seconds,chip,core,metric,value,per_second,not_available,node ,,up,1,,,localhost'
+check 'metrics have a label for the node' says gauges \
+	'^imc_instructions_per_second\{node="localhost",chip="0",core="1"\} (3000000|2999999)...$'
+
+in_top() {
+	tmux -S "$work/tmux" capture-pane -p >"$work/screen" && grep -qE "$1" "$work/screen"
+}
+tmux -f /dev/null -S "$work/tmux" new -d -x 150 -y 20 \
+	"$(realpath "$imc") top -I 100 --remote 127.0.0.9 ${both[*]}"
+check 'top shows a heading and rates for each node' eventually in_top '^chip 0 +core 1 +3.00 ?G/s'
+check 'top shows a node that is down as such' has '^node 127.0.0.9 +not available: nothing listens' "$work/screen"
+check "top shows a node's name as text" has '^node 127.0.0.2 \(=a.*x1b' "$work/screen"
+tmux -S "$work/tmux" kill-server
+
+# shows NODE FILTER: a line from now on is that node's, and passes the filter.
+shows() {
+	local from
+	from=$(($(wc -l <"$records/watch") + 1))
+	eventually has_line "$from" "$@"
+}
+
+has_line() {
+	tail -n "+$1" "$records/watch" | jq -e "select(.node == \"$2\" and ($3))" >/dev/null 2>&1
+}
+
+counts='.up and .chips[0].memory_read_bytes.value > 0'
+end_node 127.0.0.2
+node 127.0.0.2 second 1 1
+"$imc" stat --json -I 100 "${both[@]}" --remote 127.0.0.3 >"$records/watch" &
+watcher=$!
+check 'a node that was never there is down' shows 127.0.0.3 '.up == false and (.not_available | test("imc serve"))'
+node 127.0.0.3 late 1 1
+check 'a node that starts late is picked up' shows 127.0.0.3 "$counts"
+kill -STOP "${pids[127.0.0.2]}"
+check 'a node that stalls is down' shows 127.0.0.2 '.up == false'
+check 'the others go on meanwhile' shows localhost "$counts"
+kill -CONT "${pids[127.0.0.2]}"
+check 'a node that stalled is picked up again' shows 127.0.0.2 "$counts"
+end_node 127.0.0.2
+check 'a node that is killed is down' shows 127.0.0.2 '.up == false'
+node 127.0.0.2 second 1 1
+check 'a node that returns is picked up again' shows 127.0.0.2 "$counts"
+kill $watcher
+wait $watcher
+check 'a restart and a return are each named' holds watch \
+	'[$all[].chips[0].memory_read_bytes.not_available // empty] |
+		any(test("restarted")) and any(test("come back"))'
+check 'no figure in all of that is 0 or wrong' holds watch \
+	'[$all[].chips[].memory_read_bytes.per_second // empty] | length > 5 and all(near(1e9; 1e-5))'
+
+end_node 127.0.0.3
+record down metrics --remote 127.0.0.3 --remote 198.51.100.1 --remote localhost
+check 'imc_up tells the nodes apart' same "$(grep ^imc_up "$records/down" | xargs)" \
+	'imc_up{node=127.0.0.3} 0 imc_up{node=198.51.100.1} 0 imc_up{node=localhost} 1'
+check 'a node that is down has no count' lacks '^imc_.*second\{node="127.0.0.3' "$records/down"
+check "the lack of a route is not blamed on the node" says down '198.51.100.1",reason="this host has no route'
+record none stat -I 10 --remote 127.0.0.3 -- true
+check 'with a command, the status is that of the command' says none.status '^0$'
+record none stat --remote 127.0.0.3
+check 'stat fails if no node answers' same "$(<"$records/none.status") $(<"$records/none.errors")" \
+	'1 imc: no node has answered'
+check 'a node is given once' refuses_in_one_line 2 twice "$imc" top --remote a --remote a
+check 'an address is that of one host' refuses_in_one_line 2 "'0.0.0.0'" "$imc" metrics --remote 0.0.0.0
+check 'an address that is in use is named' \
+	refuses_in_one_line 1 'port 4793 of 127.0.0.1' "$imc" stat --bind 127.0.0.1 --remote 127.0.0.2
+
+# lies OFFSET BYTES REGEX: a copy of a directory that has those bytes is refused so.
+lies() {
+	cp "$work/directory" "$work/lie"
+	printf %b "$2" | dd of="$work/lie" bs=1 seek="$1" conv=notrunc status=none
+	: >"$work/table"
+	"$build/imc-rdma" serve --bind 127.0.0.4 "$work/lie" >"$work/table" &
+	eventually test -s "$work/table"
+	record lie stat --json --remote 127.0.0.4 -- true
+	kill $! && wait $!
+	holds lie "[.. | .value? // empty] == [] and any(.. | .not_available? // empty; test(\"$3\"))"
+}
+"$build/imc-rdma" get 127.0.0.1 0x101 -o "$work/directory"
+check 'a directory starts as the manual says' \
+	same "$(od -An -tx4 --endian=big -N 20 "$work/directory" | xargs)" \
+	'494d4344 00000001 00000100 00000040 00000003'
+check 'a directory with no sign of life gives no count' lies 0 I 'not read its counters'
+check 'another region is no directory' lies 0 X 'does not run'
+check 'a later version is named' lies 7 '\2' version
+check 'too many records are refused' lies 16 '\1' 'impossible sizes'
+check 'a record from another reading is refused' lies $((256 + 64 + 8)) '\1' 'kept changing'
+check 'a core that is listed twice is refused' lies $((256 + 128 + 3)) '\0' 'out of order'
+
+# outlives_a_child ARGUMENT...: as after a wrapper script that has started something and used exec.
+outlives_a_child() {
+	: >"$work/lines"
+	sh -c 'until [ -s "$0" ]; do sleep 0.05; done & exec "$@"' "$work/lines" "$imc" "$@" \
+		-I 100 --remote localhost >"$work/lines" &
+	eventually has_reports_or_ended $!
+	kill $!
+}
+
+has_reports_or_ended() {
+	(($(grep -cE '^(Node|imc_up)' "$work/lines") > 5)) || is_gone "$1"
+}
+
+for command in stat metrics top; do
+	check "$command -I outlives a child that it has inherited" outlives_a_child $command
+done
+
+if make_hosts; then
+	node $FAR far 1 1 "${on_far[@]}"
+	record mixed stat --json --remote $FAR --remote localhost -- sleep 0.1
+	check 'nodes may lie on different routes' holds mixed "\$all | length == 2 and all($counts)"
+else
+	skip 'nodes may lie on different routes' 'the kernel has no veth'
+fi
+finish

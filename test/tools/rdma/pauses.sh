@@ -1,0 +1,46 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# A pipe holds a transfer up for a time, in which the server may restart: pauses.sh SECONDS.
+# A server forgets a silent peer after 30 s.
+. test/tools/rdma/common.sh
+
+pause=$1
+for letter in a b; do head -c 12M /dev/zero | tr '\0' $letter >$letter; done
+mkfifo pipe
+
+# paused_get COMMAND...
+paused_get() {
+	imc-rdma get 127.0.0.1 "$stag" >pipe 2>error &
+	local client=$!
+	{ head -c 1M && "$@" >&2 && sleep "$pause" && cat; } <pipe >copy
+	wait $client
+}
+
+paused_put() {
+	imc-rdma put 127.0.0.1 "$stag" - <pipe 2>error &
+	local client=$!
+	exec 3>pipe
+	head -c 6M /dev/zero >&3
+	"$@" 3>&-
+	sleep "$pause"
+	head -c 6M /dev/zero >&3
+	exec 3>&-
+	wait $client
+}
+
+serve --writable a
+check 'a get outlasts a pause' paused_get true
+check 'the get is whole' cmp copy a
+paused_get serve --writable b
+check 'a get fails if the server restarts in the pause' same $? 1
+check 'the get has nothing from the second run' same "$(tr -cd b <copy | wc -c)" 0
+check 'the get says why' has 'connection' error
+
+serve --writable a
+paused_put serve --writable b
+check 'a put fails if the server restarts in the pause' same $? 1
+check 'the second run gets nothing' same "$(tr -d b <b | wc -c)" 0
+check 'a put outlasts a pause' paused_put true
+check 'the put is whole' cmp b <(head -c 12M /dev/zero)
+finish
