@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # imc, the operator's view of the counters.
 
-IMC_SOURCES := $(filter-out %/static-build.c,$(wildcard external/imc/*.c external/imc/nodes/*.c)) \
+IMC_TOOL_SOURCES := $(filter-out %/static-build.c,$(wildcard external/imc/*.c external/imc/nodes/*.c)) \
 	$(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(COMMON_PEER_SOURCES) libfdt/write.c
-IMC_STATIC_SOURCES := $(IMC_SOURCES) external/imc/static-build.c $(wildcard external/rdma/lib/*.c) \
+IMC_STATIC_SOURCES := $(IMC_TOOL_SOURCES) external/imc/static-build.c $(wildcard external/rdma/lib/*.c) \
 	core/lib/reason.c libfdt/check.c libfdt/read.c
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 
@@ -26,7 +26,7 @@ $(BUILD)/guest/bin/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/ppc64le/%.o) FORCE
 		$(SYSROOT)/usr/lib/powerpc64le-linux-gnu/libfdt.a -o $@)
 
 # The host's build also has --catalog, which it reads as imc-catalog does.
-IMC_HOST_SOURCES := $(IMC_SOURCES) $(wildcard external/imc/areas/*.c) $(COMMON_CATALOG_SOURCES)
+IMC_HOST_SOURCES := $(IMC_TOOL_SOURCES) $(wildcard external/imc/areas/*.c) $(COMMON_CATALOG_SOURCES)
 INSTALL_PROGRAMS += $(BUILD)/imc
 INSTALL_CATALOGS += $(wildcard hw/catalogs/*.dts)
 
