@@ -16,7 +16,7 @@ COMMON_PEER_SOURCES := $(addprefix external/common/,keeper.c peer.c steady.c)
 # These read a catalog from a file. They need the built-in catalogs and COMMON_CATALOG_LIBS.
 COMMON_CATALOG_SOURCES := $(wildcard external/common/catalog/*.c) $(FLASH_SOURCES) \
 	$(CATALOG_PARSER_SOURCES)
-COMMON_CATALOG_LIBS = $$(pkg-config --libs gio-2.0) -lfdt -llzma
+COMMON_CATALOG_LIBS = $(GLIB_LIBS) -lfdt -llzma
 
 $(BUILD)/host/external/common/catalog/%.o tidy/external/common/catalog/%: \
 	PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)

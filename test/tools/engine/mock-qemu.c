@@ -134,6 +134,11 @@ API(void qemu_plugin_register_vcpu_mem_cb(struct block *block, void *call, int u
 	block->on_access = (struct callback){ call, data };
 }
 
+API(unsigned int qemu_plugin_mem_size_shift(uint32_t access))
+{
+	return 3;
+}
+
 API(bool qemu_plugin_mem_is_big_endian(uint32_t access))
 {
 	return true;

@@ -12,8 +12,10 @@ user=$([[ $1 == powernv9 ]] && echo CS_INST_USER || echo ADJUNCT_INST)
 
 capture "$telemark" --machine "$1" --qemu "$2" --cores 1 --timeout 900 \
 	--file "$build/test/tools/engine/kernels" --file "$build/test/tools/engine/faulting" --cmd "
-	kernels 0 copy scale add triad fits memset devzero
+	kernels 0 copy scale add triad fits straddle memset devzero
 	kernels 4232 triad | sed 's/^/padded-/'
+	head -c 2M /dev/zero >small
+	for pass in 1 2; do sleep 0.3; imc stat --csv -- dd if=small of=/dev/null bs=64k 2>&1; done | grep read_bytes | tail -n 1
 	for loop in $loops; do
 		for turns in 1 $((turns + 1)); do
 			perf stat -x , -e thread_imc/CPM_$user/ faulting \$loop \$turns 2>&1 | sed \"s/^/\$loop /; s/,.*//\"
@@ -39,8 +41,11 @@ check "STREAM's add reads two arrays and writes one" moves add 64 32
 check "STREAM's triad reads two arrays and writes one" moves triad 64 32
 check "STREAM's triad moves the same with another alignment" moves padded-triad 64 32
 check 'a working set that fits is read once' moves fits 32 0
+check 'a load that lies in two lines reads both' moves straddle 32 0
 check "memset() to zero counts as writes" moves memset 0 32
 check "the kernel's clearing of a user's buffer counts as writes" moves devzero 0 32
+check 'a measurement starts with an empty cache, whatever the last one left there' \
+	awk -F , '$5 == "memory_read_bytes" { read = $6 } END { exit read < 1.5 * 1048576 }' "$work/out"
 
 # The run of one turn shows what it costs to start the program.
 counts_exactly() {

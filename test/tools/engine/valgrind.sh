@@ -22,24 +22,25 @@ run_both() {
 		"$work/simulated" >"$work/reference"
 }
 
-# agrees NAME SLACK: in MiB
+# agrees NAME SLACK [writes]: in MiB
 agrees() {
 	awk -v name="$1" '$1 == name { read[++found] = $2 / 1048576; written[found] = $3 / 1048576 } END {
 		printf "# %s: MiB read %.1f (Valgrind %.1f), written %.1f (%.1f)\n", name, read[1], read[2], written[1], written[2]
-		exit found != 2 || (read[1] - read[2]) ^ 2 > (0.03 * read[2] + slack) ^ 2
-	}' slack="$2" "$work/out" "$work/reference"
+		exit found != 2 || (read[1] - read[2]) ^ 2 > (0.03 * read[2] + slack) ^ 2 ||
+			(writes && (written[1] / written[2] - 1) ^ 2 > 0.03 ^ 2)
+	}' slack="$2" writes="${3:-}" "$work/out" "$work/reference"
 }
 
 machine=$1
 run_both 4096 copy scale add triad
 for name in copy scale add triad; do
-	check "the model reads what Valgrind does for $name, within 3%" agrees $name 0
+	check "the model reads and writes what Valgrind does for $name, within 3%" agrees $name 0 writes
 done
 
 # The matrices must outgrow the cache. Interrupts then push more out of it.
 run_both 256 naive blocked
 check 'the model reads what Valgrind does for the naive multiply, within 3%' agrees naive 0
-check 'the model reads what Valgrind does for the blocked multiply, within 6 MiB' agrees blocked 6
+check 'the model reads what Valgrind does for the blocked multiply, within 4 MiB' agrees blocked 4
 check 'a blocked multiply moves under a tenth of what a naive one does' \
 	awk '{ read[$1] = $2 } END { exit !(read["blocked"] > 0 && read["blocked"] < read["naive"] / 10) }' "$work/out"
 finish

@@ -70,7 +70,7 @@ short_of_memory() (
 never_aborts() {
 	local kibibytes
 	for kibibytes in $(seq 16000 4000 120000); do
-		(ulimit -c 0 -v "$kibibytes" && tool "$@") >said 2>&1
+		(ulimit -c 0 -v "$kibibytes" && timeout 60 "$program" "$@") >said 2>&1
 		case $? in
 		0 | 2 | 127) ;;
 		*) note <said && return 1 ;;

@@ -11,7 +11,8 @@ MATRIX_TESTS += test/tools/imc/counting.sh,power9,busy test/tools/imc/counting.s
 	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh \
 	test/tools/imc/counting.sh,power10,busy
 TEST_NEEDS += $(BUILD)/test/tools/imc/imc
-TESTS += test/tools/imc/threads.sh test/tools/imc/top.sh test/tools/imc/unmapped.sh
+MATRIX_TESTS += test/tools/imc/lost-counts.sh,powernv9
+TESTS += test/tools/imc/lost-counts.sh,powernv10 test/tools/imc/top.sh test/tools/imc/unmapped.sh
 MATRIX_TESTS += $(foreach machine,powernv9 powernv10 powernv11,test/tools/imc/verify.sh,$(machine))
 TEST_NEEDS += tools-deb
 

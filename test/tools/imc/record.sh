@@ -19,6 +19,8 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
 	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 2
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	imc record -o late sh -c "phases 1 1; echo 1 >/sys/devices/system/cpu/cpu1/online"
 	cp *-* /mnt 2>/dev/null
 	cp children moving /mnt'
 check 'the run with imc record ends well' same "$status" 0
@@ -51,4 +53,12 @@ check "imc record passes on the command's status, and that of one that is not fo
 	same "$(grep status "$work/out" | xargs)" 'status 7 status 127'
 check "the guest's perf finds the kernel's symbols" has '^[1-9]' "$work/out"
 check 'the model says once that a ring wrapped unread' same "$(grep -c 'ring wrapped' "$work/err")" 1
+check 'a CPU that was not traced is named' has 'CPU 1 came online' "$work/err"
+check 'no CPU is called silent while all work' lacks 'gave none' "$work/err"
+
+if (($2)); then
+	capture "$telemark" --machine "$1" --file "$phases" --engine-options fail-scom=0:1:start:all:offline \
+		--cmd 'imc record sh -c "taskset 1 phases 1 1; taskset 2 phases 1 1"'
+	check 'a CPU whose trace cannot start is named' has 'samples were lost: CPU 1 ran' "$work/err"
+fi
 finish

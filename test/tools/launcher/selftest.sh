@@ -35,6 +35,25 @@ check 'selftest refuses a missing kernel' \
 	refuses 125 'neither 6.1' "${selftest[@]}" --kernel "$work/absent"
 check 'selftest refuses a kernel without its flag' \
 	refuses 125 'goes in --kernel' "${selftest[@]}" vmlinux
+check "selftest refuses a scenario with the name of one of its own" \
+	refuses 125 'rename your scenario' "${selftest[@]}" --scenario external/selftest/guest/check-health
+
+scenarios=()
+# scenario NAME LINE...
+scenario() {
+	printf '%s\n' "${@:2}" >"$work/$1"
+	scenarios+=(--file "$work/$1")
+}
+scenario good '#!/bin/sh' 'echo ok; echo "not ok # TODO why"; echo 1..2'
+scenario bad-status '#!/bin/sh' 'echo "not ok # TODO why"; echo 1..1; exit 3'
+scenario bad-bail '#!/bin/sh' 'echo "Bail out! why"'
+scenario bad-plan '#!/bin/sh' 'echo ok'
+scenario bad-shell '#!/bin/absent' 'true'
+# shellcheck disable=SC2016 # the guest expands these
+capture "$telemark" --engine 0 "${scenarios[@]}" --file external/selftest/tap.sh \
+	--file external/selftest/guest/run-scenario \
+	--cmd 'for name in good bad-status bad-bail bad-plan bad-shell; do run-scenario $name >&2; echo $?; done'
+check "a developer's scenario fails in each way that it can" same "$(xargs <"$work/out")" '0 1 1 1 1'
 
 capture "$telemark" selftest --machine powernv10 --chips 1 \
 	--append initcall_blacklist=opal_imc_driver_init

@@ -84,6 +84,8 @@ capture env -C / "$root/bin/telemark" --catalog "$PWD/hw/catalogs/power9.dts"
 check 'the installed launcher packs a catalog and runs the demonstration' \
 	printed '^ +sort +[1-9][0-9,]+ +[1-9]'
 
+check 'the built-in catalogs are installed' diff -r -x '*.mk' hw/catalogs "$root/share/telemark/catalogs"
+
 for page in "$root"/share/man/man*/*; do
 	check "${page##*/} renders without warnings" renders "$page"
 done

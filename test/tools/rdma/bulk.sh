@@ -36,7 +36,7 @@ few_acks() {
 
 	packets=$(figure "$1" stats) acks=$(figure "$2" stats)
 	echo "$packets $1, $acks $2" | note
-	((packets >= PACKETS && acks > 0 && acks * 12 <= packets))
+	((packets >= PACKETS && acks > 0 && acks * 12288 <= SIZE))
 }
 
 # with_loss PERCENT COMMAND: it works, though the data's way loses that much.
@@ -51,11 +51,11 @@ with_loss() {
 }
 
 check 'get fetches 256 MiB intact, in 64 MiB of address space' get
-check "get's data takes at most one ACK per 12 packets" \
+check "get's data takes at most one ACK per 12 KiB" \
 	few_acks packets-received acks-sent
-check "get's requests take at most one ACK per 12 packets" few_acks packets-sent acks-received
+check "get's requests take at most one ACK per 12 KiB" few_acks packets-sent acks-received
 check 'put writes 256 MiB intact, in 64 MiB of address space' put
-check "put's data takes at most one ACK per 12 packets" \
+check "put's data takes at most one ACK per 12 KiB" \
 	few_acks packets-sent acks-received
 
 # Each run has its own first PSN, or the server may take it for an earlier one.

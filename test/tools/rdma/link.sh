@@ -41,7 +41,7 @@ check '--payload-size sets the packets' \
 	counts packets-received 2048 2060 --payload-size 512
 check 'a payload beyond the MTU arrives too' \
 	counts packets-received 128 140 --payload-size 8192
-check '--ack-trigger sets the ACKs' counts acks-sent 1024 9999 --ack-trigger 0
+check '--ack-trigger sets the ACKs' counts acks-sent 1024 9999 --ack-trigger 0 --payload-size 1024
 check '--ack-minimum sets the ACKs' \
 	counts acks-sent 2048 99999 --payload-size 64 --ack-minimum 2048
 check 'a peer with no route is named' \
@@ -53,6 +53,10 @@ check "packets stay small if the peer's MTU is smaller" counts packets-received 
 check "a put's packets stay small too" imc-rdma put "$FAR" "$stag" copy --timeout 3000
 "${on_far[@]}" ip link set far mtu 9000
 check 'packets grow to the largest payload on a link with jumbo frames' counts packets-received 128 256
+filter input "ip saddr $FAR ip frag-off & 0x4000 != 0 meta length > 1500 drop"
+check 'a get gets past a router that silently drops large answers, unless it may split them' \
+	counts resends 0 9999 --timeout 5000
+filter input counter
 ip link set near mtu 1500
 "${on_far[@]}" ip link set far mtu 1500
 

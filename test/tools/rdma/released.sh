@@ -9,17 +9,19 @@ release=3575dba
 library=$(dirname "$(command -v imc-rdma)")/libimc-rdma.a
 git -C "$top" cat-file -e $release 2>/dev/null || skip_all "this checkout lacks commit $release"
 mkdir old
-git -C "$top" archive $release external/rdma include | tar x -C old
+git -C "$top" archive $release external/rdma external/imc include | tar x -C old
 
 # compile PROGRAM SOURCE...
 compile() {
-	cc -O1 -D_GNU_SOURCE -DTELEMARK_VERSION='"0"' -Iold/include -o "$@" -lm 2>&1 | note
+	cc -O1 -D_GNU_SOURCE -DTELEMARK_VERSION='"0"' -Iold/include -o "$@" \
+		old/external/imc/{support,text}.c -lm 2>&1 | note
 	test -x "$1"
 }
 
 # both_ways SERVER CLIENT
 both_ways() {
 	local status
+	type "$1" "$2" >/dev/null || return
 	head -c 5M /dev/urandom >served
 	head -c 5M /dev/urandom >sent
 	: >table

@@ -60,6 +60,15 @@ KERNEL(fits)
 				(void)a[i];
 }
 
+/* Each load has half of its bytes in one line, and half in the next. */
+KERNEL(straddle)
+{
+	typedef uint64_t __attribute__((aligned(1))) unaligned;
+
+	for (size_t at = 124; at < ARRAY_BYTES; at += 256)
+		(void)*(volatile unaligned *)((volatile char *)a + at);
+}
+
 KERNEL(memset)
 {
 	void *(*volatile clear)(void *, int, size_t) = memset;
@@ -194,7 +203,7 @@ int main(int argc, char **argv)
 		{ "add", kernel_add },	       { "triad", kernel_triad },
 		{ "fits", kernel_fits },       { "memset", kernel_memset },
 		{ "devzero", kernel_devzero }, { "naive", kernel_naive },
-		{ "blocked", kernel_blocked },
+		{ "blocked", kernel_blocked }, { "straddle", kernel_straddle },
 	};
 	size_t stride = ARRAY_BYTES + (argc > 1 ? strtoul(argv[1], NULL, 10) : 0);
 	char *memory =

@@ -92,6 +92,7 @@ watcher=$!
 check 'a node that was never there is down' shows 127.0.0.3 '.up == false and (.not_available | test("imc serve"))'
 node 127.0.0.3 late 1 1
 check 'a node that starts late is picked up' shows 127.0.0.3 "$counts"
+eventually has_line 1 127.0.0.2 "$counts"
 kill -STOP "${pids[127.0.0.2]}"
 check 'a node that stalls is down' shows 127.0.0.2 '.up == false'
 check 'the others go on meanwhile' shows localhost "$counts"
@@ -104,7 +105,7 @@ check 'a node that returns is picked up again' shows 127.0.0.2 "$counts"
 kill $watcher
 wait $watcher
 check 'a restart and a return are each named' holds watch \
-	'[$all[].chips[0].memory_read_bytes.not_available // empty] |
+	'[$all[].chips[]?.memory_read_bytes.not_available // empty] |
 		any(test("restarted")) and any(test("come back"))'
 check 'no figure in all of that is 0 or wrong' holds watch \
 	'[$all[].chips[].memory_read_bytes.per_second // empty] | length > 5 and all(near(1e9; 1e-5))'
@@ -168,6 +169,12 @@ if make_hosts; then
 	node $FAR far 1 1 "${on_far[@]}"
 	record mixed stat --json --remote $FAR --remote localhost -- sleep 0.1
 	check 'nodes may lie on different routes' holds mixed "\$all | length == 2 and all($counts)"
+
+	# Packets for a host that is switched off wait for its link address, and fill the socket's buffer.
+	mapfile -t switched_off < <(seq -f '--remote=192.0.2.%g' 3 254)
+	record crowded stat --json -I 20 "${switched_off[@]}" --remote $FAR -- sleep 4
+	check 'nodes that are switched off take no samples from one that is on' holds crowded \
+		"[\$all[] | select(.node == \"$FAR\") | .up] | length > 5 and all"
 else
 	skip 'nodes may lie on different routes' 'the kernel has no veth'
 fi

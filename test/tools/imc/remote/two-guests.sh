@@ -19,6 +19,7 @@ loop=134217728
 # The guest waits for the file "go", does its work, and then waits to be killed.
 start_guest() {
 	"$telemark" --machine "powernv$1" --cores 1 --timeout 800 --share "$work:/mnt" "${@:2}" \
+		--catalog "hw/catalogs/power$1.dts" \
 		--forward "127.0.0.$1:4793:4793/udp" --cmd "size=${mebibytes[$1]} loop=$loop n=$1"'
 		export loop n
 		imc serve --bind 0.0.0.0 >/mnt/table$n &
@@ -33,7 +34,7 @@ start_guest() {
 }
 
 both_have() {
-	kill -0 "${launchers[@]}" || bail_out "a guest has ended: $(cat "$records"/errors*)"
+	kill -0 "${launchers[@]}" && ! grep -q '^imc: ' "$records"/errors* || bail_out "a guest has ended: $(cat "$records"/errors*)"
 	[[ -e $work/${1}9 && -e $work/${1}10 ]]
 }
 
@@ -97,7 +98,7 @@ stag_of() {
 	awk -v what="$1" '$3 == what { print $1; exit }' "$work/table10"
 }
 "$build/imc-rdma" get 127.0.0.10 "$(stag_of catalog)" -o "$work/catalog"
-check "the node's catalog is exported" has PM_MCS_ <("$build/imc-catalog" list "$work/catalog")
+check "the node's catalog is exported" has mcs01 <("$build/imc-catalog" list "$work/catalog")
 check 'the directory cannot be written' \
 	refuses 1 'does not permit' "$build/imc-rdma" put 127.0.0.10 "$(stag_of directory)" "$work/table10"
 if (($# == 0)); then
