@@ -15,7 +15,7 @@ pack_own --ecc
 boot_linux 'check-events check-instructions check-memory' \
 	with_status --machine powernv11 --qemu latest --pnor "$image"
 check 'Linux has core, thread, trace and nest on a Power11' \
-	same "$(published | xargs)" 'core mcs01 mcs23 thread trace'
+	same "$(published | xargs)" 'core mcs01 mcs23 pau thread trace'
 check "the log says that the catalog is POWER10's" \
 	logs_once "catalog from flash.*it is POWER10's, as the flash has none for this Power11"
 check "the tree says that the catalog is POWER10's" \

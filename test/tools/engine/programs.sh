@@ -12,9 +12,9 @@ user=$([[ $1 == powernv9 ]] && echo CS_INST_USER || echo ADJUNCT_INST)
 
 capture "$telemark" --machine "$1" --qemu "$2" --cores 1 --timeout 900 \
 	--file "$build/test/tools/engine/kernels" --file "$build/test/tools/engine/faulting" --cmd "
-	kernels 0 copy scale add triad fits straddle memset devzero
+	kernels 0 copy copy scale add triad fits straddle memset devzero
 	kernels 4232 triad | sed 's/^/padded-/'
-	head -c 2M /dev/zero >small
+	head -c 2097152 /dev/zero >small
 	for pass in 1 2; do sleep 0.3; imc stat --csv -- dd if=small of=/dev/null bs=64k 2>&1; done | grep read_bytes | tail -n 1
 	for loop in $loops; do
 		for turns in 1 $((turns + 1)); do
@@ -26,6 +26,7 @@ check 'the programs run' same "$status" 0
 note <"$work/out"
 
 # moves NAME READ WRITTEN: in MiB, within 3% of the larger, by each family of counters.
+# The last run of a name counts, since the end of the boot can disturb the first.
 moves() {
 	awk -v name="$1" -v read="$2" -v written="$3" '$1 == name {
 		found = NF >= 3

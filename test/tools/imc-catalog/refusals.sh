@@ -87,7 +87,7 @@ check 'an endless input is refused' short_of_memory 100000 2 'limit of 16 MiB' l
 check 'a large flash needs little more memory than its size' \
 	short_of_memory 400000 0 mcs01 list large-flash
 check 'a lack of memory is named' short_of_memory 100000 2 'out of memory' list large-flash
-head -c 12M /dev/zero | tr '\0' ' ' | cat p9.dts - >long.dts
+yes '/* This line makes the source longer, and has no other use. */' | head -n 200000 | cat p9.dts - >long.dts
 check 'listing a long source never aborts' never_aborts list long.dts
 check 'packing never aborts' never_aborts pack --flash --output packed power9=p9.dts
 

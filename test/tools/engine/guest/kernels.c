@@ -63,7 +63,7 @@ KERNEL(fits)
 /* Each load has half of its bytes in one line, and half in the next. */
 KERNEL(straddle)
 {
-	typedef uint64_t __attribute__((aligned(1))) unaligned;
+	typedef long __attribute__((aligned(1))) unaligned;
 
 	for (size_t at = 124; at < ARRAY_BYTES; at += 256)
 		(void)*(volatile unaligned *)((volatile char *)a + at);

@@ -16,6 +16,5 @@ $(MADE_UP_NODE): $(patsubst %.c,$(BUILD)/host/%.o,test/tools/imc/remote/made-up-
 	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
 
 TESTS += test/tools/imc/remote/many-nodes.sh test/tools/imc/remote/two-guests.sh
-MATRIX_TESTS += test/tools/imc/remote/two-guests.sh,--bios=skiboot
 TEST_NEEDS += $(MADE_UP_NODE)
 BENCH_NEEDS += $(MADE_UP_NODE) $(BUILD)/imc

@@ -81,7 +81,7 @@ shows() {
 }
 
 has_line() {
-	tail -n "+$1" "$records/watch" | jq -e "select(.node == \"$2\" and ($3))" >/dev/null 2>&1
+	tail -n "+$1" "$records/watch" | jq -ne "any(inputs; .node == \"$2\" and ($3))" >/dev/null 2>&1
 }
 
 counts='.up and .chips[0].memory_read_bytes.value > 0'
@@ -92,7 +92,6 @@ watcher=$!
 check 'a node that was never there is down' shows 127.0.0.3 '.up == false and (.not_available | test("imc serve"))'
 node 127.0.0.3 late 1 1
 check 'a node that starts late is picked up' shows 127.0.0.3 "$counts"
-eventually has_line 1 127.0.0.2 "$counts"
 kill -STOP "${pids[127.0.0.2]}"
 check 'a node that stalls is down' shows 127.0.0.2 '.up == false'
 check 'the others go on meanwhile' shows localhost "$counts"

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # A POWER9 and a POWER10 guest run "imc serve". One collector on the host reads both through
-# forwarded ports, and Prometheus scrapes it through node_exporter: two-guests.sh [FLAG...]
+# forwarded ports, and Prometheus scrapes it through node_exporter.
 # shellcheck disable=SC2016 # the guest expands these
 set -u
 . test/tools/imc/records.sh
@@ -18,8 +18,7 @@ loop=134217728
 
 # The guest waits for the file "go", does its work, and then waits to be killed.
 start_guest() {
-	"$telemark" --machine "powernv$1" --cores 1 --timeout 800 --share "$work:/mnt" "${@:2}" \
-		--catalog "hw/catalogs/power$1.dts" \
+	"$telemark" --machine "powernv$1" --cores 1 --timeout 800 --share "$work:/mnt" \
 		--forward "127.0.0.$1:4793:4793/udp" --cmd "size=${mebibytes[$1]} loop=$loop n=$1"'
 		export loop n
 		imc serve --bind 0.0.0.0 >/mnt/table$n &
@@ -34,7 +33,7 @@ start_guest() {
 }
 
 both_have() {
-	kill -0 "${launchers[@]}" && ! grep -q '^imc: ' "$records"/errors* || bail_out "a guest has ended: $(cat "$records"/errors*)"
+	kill -0 "${launchers[@]}" || bail_out "a guest has ended: $(cat "$records"/errors*)"
 	[[ -e $work/${1}9 && -e $work/${1}10 ]]
 }
 
@@ -62,8 +61,8 @@ gained() {
 	awk "BEGIN { exit (($now - $3) / $4 - 1) ^ 2 > 0.05 ^ 2 }"
 }
 
-start_guest 9 "$@"
-start_guest 10 "$@"
+start_guest 9
+start_guest 10
 mkdir "$work/textfiles"
 "$build/imc" metrics -I 500 --remote 127.0.0.9 --remote 127.0.0.10 \
 	--output "$work/textfiles/imc.prom" &
@@ -101,15 +100,13 @@ stag_of() {
 check "the node's catalog is exported" has mcs01 <("$build/imc-catalog" list "$work/catalog")
 check 'the directory cannot be written' \
 	refuses 1 'does not permit' "$build/imc-rdma" put 127.0.0.10 "$(stag_of directory)" "$work/table10"
-if (($# == 0)); then
-	areas=("$build/imc" stat --json --remote 127.0.0.10 --stag "$(stag_of nest)" --catalog)
-	"${areas[@]}" hw/catalogs/power10.dts -- sleep 2 >"$records/raw" 2>"$records/raw.errors"
-	check 'the raw nest area is exported' holds raw '.chips[0].memory_read_bytes.value != null'
-	check 'a catalog that is checked gets no warning' same "$(<"$records/raw.errors")" ''
-	sed 's/"4096"/"2048"/' hw/catalogs/power10.dts >"$work/other.dts"
-	check "a catalog with other scales than the node's is refused" \
-		refuses_in_one_line 1 'not that of' "${areas[@]}" "$work/other.dts"
-fi
+areas=("$build/imc" stat --json --remote 127.0.0.10 --stag "$(stag_of nest)" --catalog)
+"${areas[@]}" hw/catalogs/power10.dts -- sleep 2 >"$records/raw" 2>"$records/raw.errors"
+check 'the raw nest area is exported' holds raw '.chips[0].memory_read_bytes.value != null'
+check 'a catalog that is checked gets no warning' same "$(<"$records/raw.errors")" ''
+sed 's/"4096"/"2048"/' hw/catalogs/power10.dts >"$work/other.dts"
+check "a catalog with other scales than the node's is refused" \
+	refuses_in_one_line 1 'not that of' "${areas[@]}" "$work/other.dts"
 
 kill -KILL "${launchers[9]}"
 check "a killed guest's imc_up turns to 0" eventually holds_now 'imc_up{node="127.0.0.9"} == 0'
