@@ -73,7 +73,7 @@ table 'The engine model: cores counting, nest stopped' core no-plugin
 rows 'Boot' boot 1.3
 rows 'Loop of 2^28' loop 1.3
 rows 'Boot and loop' both 1.3
-rows 'Reading 256 MiB' stream
+rows 'Reading 256 MiB' stream 1.3
 
 table 'The engine model: nest running' nest no-plugin
 rows 'Loop of 2^28' loop

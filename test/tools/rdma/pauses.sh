@@ -3,6 +3,7 @@
 #
 # A pipe holds a transfer up for a time, in which the server may restart: pauses.sh SECONDS.
 # A server forgets a silent peer after 30 s.
+# shellcheck disable=SC2094 # files are compared with what is fetched from them
 . test/tools/rdma/common.sh
 
 pause=$1

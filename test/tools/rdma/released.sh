@@ -30,7 +30,7 @@ both_ways() {
 	"$2" get 127.0.0.1 0x101 | cmp - served && "$2" put 127.0.0.1 0x101 sent && cmp sent served
 	status=$?
 	kill $! && wait $!
-	return $status
+	return "$status"
 }
 
 check 'the released program builds' compile released old/external/rdma/{lib,tool}/*.c

@@ -148,6 +148,7 @@ check 'a record from another reading is refused' lies $((256 + 64 + 8)) '\1' 'ke
 check 'a core that is listed twice is refused' lies $((256 + 128 + 3)) '\0' 'out of order'
 
 # outlives_a_child ARGUMENT...: as after a wrapper script that has started something and used exec.
+# shellcheck disable=SC2094 # the child waits for the first line
 outlives_a_child() {
 	: >"$work/lines"
 	sh -c 'until [ -s "$0" ]; do sleep 0.05; done & exec "$@"' "$work/lines" "$imc" "$@" \
