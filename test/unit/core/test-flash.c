@@ -109,7 +109,7 @@ static void assert_built_in(const char *start, unsigned long warnings)
 	assert_units(
 		processor_version() >> 16 == FAKE_POWER9 >> 16
 			? "mcs01 mcs23 mba0 mba1 mba2 mba3 mba4 mba5 mba6 mba7 powerbus0 core thread trace"
-			: "mcs01 mcs23 core thread trace");
+			: "mcs01 mcs23 pau core thread trace");
 	assert_true(fake_log_contains(line));
 	assert_int_equal(fake_log_count(LOG_LEVEL_WARNING), warnings);
 	/* The other line counts the units. */

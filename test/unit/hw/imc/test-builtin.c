@@ -83,6 +83,7 @@ TEST(power10_events_have_the_hardwares_names_and_offsets)
 		{ "mcs23", "PM_MCS_64B_WR_DATA_BLOCKS_MC2_CHAN01", 0x98 },
 		{ "mcs23", "PM_MCS_128B_RD_DATA_BLOCKS_MC3_CHAN01", 0xb0 },
 		{ "mcs23", "PM_MCS_64B_WR_DATA_BLOCKS_MC3_CHAN01", 0xd0 },
+		{ "pau", "PM_PAU_CYC", 0x40 },
 	};
 
 	publish_builtin(FAKE_POWER10, 1);
@@ -109,7 +110,7 @@ TEST(units_have_the_types_and_sizes_that_linux_expects)
 		assert_units(
 			processor_version() >> 16 == FAKE_POWER9 >> 16
 				? "mcs01 mcs23 mba0 mba1 mba2 mba3 mba4 mba5 mba6 mba7 powerbus0 core thread trace"
-				: "mcs01 mcs23 core thread trace");
+				: "mcs01 mcs23 pau core thread trace");
 		for_each_item(expected, units) {
 			assert_int_equal(cell(unit(expected->name), "type"), expected->type);
 			assert_int_equal(cell(unit(expected->name), "size"), expected->size);
