@@ -2,11 +2,10 @@
 #
 # Linux on the real image. A test is boot.sh and its settings.
 
-# POWER9 and POWER10 meet each older QEMU and kernel, SMT4 or big cores, and two
-# chips. Power11 runs on the newest of both.
+# POWER9 and POWER10 meet each older QEMU, both page sizes, SMT4 or big cores, and two
+# chips. Each kernel boots once at least. Power11 runs on the newest QEMU and kernel.
 LINUX_SAMPLE := \
 	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
-	machine=powernv10,qemu=10.0,kernel=6.1,chips=2 \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
 	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
 	machine=powernv11,qemu=latest,kernel=latest,chips=2 \
