@@ -36,6 +36,10 @@ halves=$((threads == 8 ? 2 : 1))
 has_trace=1
 [[ $machine/$qemu != powernv9/7.2 ]] || has_trace=0
 
+# Linux 6.12 uses no stop state on Power11, whatever the firmware offers.
+uses_stop=1
+[[ $machine/$kernel != powernv11/6.12* ]] || uses_stop=0
+
 has_model=1
 [[ $qemu != 7.2 ]] && ((!ramless)) || has_model=0
 
@@ -66,7 +70,8 @@ mkdir -p "$records"
 guest_command() {
 	local boot
 	echo "export CHIPS=$chips CORES=$cores THREADS=$threads HAS_TRACE=$has_trace" \
-		"CHIPS_WITH_RAM=$((ramless ? 1 : chips)) DEAD_CHIP=$dead HOST_TIME=$EPOCHSECONDS"
+		"CHIPS_WITH_RAM=$((ramless ? 1 : chips)) DEAD_CHIP=$dead HOST_TIME=$EPOCHSECONDS" \
+		"USES_STOP=$uses_stop"
 	echo "echo \"# boot \$BOOT_COUNT\""
 	echo "if [ \$BOOT_COUNT = 1 ]; then $(programs_of 1); else $(programs_of 2); fi"
 	for ((boot = 1; boot < boots; boot++)); do

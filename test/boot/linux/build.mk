@@ -21,13 +21,17 @@ LINUX_SHAPES := \
 		$(foreach threads,4 8,kernel=$(kernel),threads=$(threads),kexec)) \
 	threads=2,reboot cores=1,chips=2,threads=8
 
+# Linux 6.12's idle threads spin on Power11, so that pair gets few of them.
 LINUX_MATRIX := \
 	$(foreach qemu,7.2 10.0,machine=powernv9,qemu=$(qemu),cores=24 \
 		machine=powernv10,qemu=$(qemu),cores=32) \
 	$(foreach shape,$(LINUX_SHAPES),machine=powernv9,$(shape) machine=powernv10,$(shape)) \
 	$(foreach machine,powernv9 powernv10 powernv11, \
-		machine=$(machine),qemu=latest,kernel=latest,chips=2,selftest \
+		machine=$(machine),qemu=latest,kernel=latest,chips=2,selftest) \
+	$(foreach machine,powernv9 powernv10, \
 		machine=$(machine),qemu=latest,kernel=6.12,threads=8,kexec,reboot) \
+	machine=powernv11,qemu=latest,kernel=latest,threads=8,kexec,reboot \
+	machine=powernv11,qemu=latest,kernel=6.12,cores=1,chips=2,kexec,reboot \
 	machine=powernv9,qemu=10.0,kernel=latest,chips=2,kexec \
 	machine=powernv11,qemu=latest,kernel=latest,chips=2,kexec
 
