@@ -5,6 +5,7 @@
  */
 #include "deep-stop.h"
 #include "fake-engine.h"
+#include "fake-entry.h"
 #include "fake-machine.h"
 #include "fake-pci.h"
 #include "fake-processor.h"
@@ -106,8 +107,6 @@ enum {
 	STORE,
 	STEPS
 };
-
-typedef int64_t handler(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
 
 static struct {
 	bool fused;
@@ -249,7 +248,7 @@ static int argument_count(const struct call *call)
 static void make_call(struct input *input, const struct call *call)
 {
 	uint8_t before[ARGUMENTS][WATCHED] = { 0 }, after[ARGUMENTS][WATCHED];
-	uint64_t arguments[ARGUMENTS] = { 0 }, token = call->token;
+	uint64_t arguments[OPAL_ARGUMENTS] = { 0 }, token = call->token;
 	bool is_imc = token >= OPAL_IMC_COUNTERS_INIT, refused;
 	int64_t result;
 
@@ -263,9 +262,7 @@ static void make_call(struct input *input, const struct call *call)
 	look(call, arguments, before, true);
 	fake_xscom_clear_journal();
 	devices.changes = fake_pci_writes = 0;
-	result = ((handler *)opal_handlers[token])(arguments[0], arguments[1], arguments[2],
-						   arguments[3], arguments[4], arguments[5],
-						   arguments[6]);
+	result = fake_opal_entry(token, arguments);
 
 	refused = result == OPAL_PARAMETER || result == OPAL_UNSUPPORTED ||
 		  (is_imc && result == OPAL_WRONG_STATE);

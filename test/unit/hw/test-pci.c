@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* PCI and XIVE on emulated registers, through the OPAL calls and the tree that the OS gets. */
+#include "fake-entry.h"
 #include "fake-pci.h"
 #include "fake-ram.h"
 #include "imc-rig.h"
@@ -16,18 +17,10 @@
 #define MSI	  512
 #define NO_THREAD 0xf00
 
-#define call(token, ...) make_call(OPAL_##token, (uint64_t[8]){ __VA_ARGS__ })
+#define call(token, ...) fake_opal_entry(OPAL_##token, (uint64_t[OPAL_ARGUMENTS]){ __VA_ARGS__ })
 #define assert_call(...) assert_int_equal(call(__VA_ARGS__), OPAL_SUCCESS)
 
 static struct fake_function *root, *disk, *bridge, *behind;
-
-static int64_t make_call(uint64_t token, const uint64_t a[8])
-{
-	typedef int64_t handler(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
-				uint64_t, uint64_t);
-
-	return ((handler *)opal_handlers[token])(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
-}
 
 static void build(uint32_t pvr)
 {
@@ -343,7 +336,7 @@ TEST(a_pci_or_xive_call_with_one_bad_argument_is_refused_and_changes_nothing)
 	memcpy(before, tables, sizeof(before));
 	fake_pci_writes = 0;
 	for_each_item(bad, calls)
-		if (make_call((*bad)[0], *bad + 1) != OPAL_PARAMETER)
+		if (fake_opal_entry((*bad)[0], *bad + 1) != OPAL_PARAMETER)
 			fail_msg("call %td was accepted", bad - calls);
 	assert_int_equal(fake_pci_writes, 0);
 	assert_int_equal(output(0, 8), 0);
