@@ -54,7 +54,9 @@ programs_of() {
 		(($1 > 1 || chips == 1)) || echo check-microcode
 		(($1 > 1 || threads > 1)) || echo check-profile
 	fi
-	((ramless)) || printf '%s\n' check-hotplug leave-counting
+	# A machine's only core cannot go offline.
+	((ramless || chips * cores == 1)) || echo check-hotplug
+	((ramless)) || echo leave-counting
 	echo check-health
 }
 
