@@ -16,6 +16,10 @@ FLASH_SOURCES := $(addprefix core/lib/,ecc.c partition.c ffs.c imcc.c xz.c)
 CATALOG_PARSER_SOURCES := $(addprefix hw/imc/,catalog/parse.c catalog/rules.c \
 	catalog/name-set.c generation.c) $(IMC_HELPERS)
 
+# With more than one job, or a job server in MAKEFLAGS, GCC's link-time optimiser
+# writes a makefile that breaks if our path has a quote.
+serial_link = MAKEFLAGS= $(CROSS)gcc $(1) -flto=1
+
 FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
 # The OS's floating-point and vector registers are live during a call.
 FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
@@ -24,8 +28,7 @@ FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
 	-mcmodel=small -fno-jump-tables -falign-loops=4 -falign-jumps=4 \
 	-fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections \
 	-ffile-prefix-map=$(SYSROOT)=/sysroot -frandom-seed=$<
-# With more than one job, GCC writes a makefile that breaks if our path has a quote.
-FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto=1 -flto-partition=one \
+FIRMWARE_LDFLAGS = -nostdlib -static -no-pie -flto-partition=one \
 	-Wl,--gc-sections,--emit-relocs,--build-id=none,--no-warn-rwx-segments \
 	-L$(SYSROOT)/usr/lib/powerpc64le-linux-gnu
 
@@ -43,7 +46,7 @@ $(BUILD)/firmware/telemark.lds: core/telemark.lds include/layout.h FORCE | need-
 	$(call build,$(CROSS)gcc -E -P -undef -x c -Iinclude $< -o $@)
 
 $(BUILD)/telemark.elf: $(BUILD)/firmware/telemark.lds $(FIRMWARE_OBJECTS) FORCE
-	$(call link,$(CROSS)gcc $(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS) -T $(inputs) -lfdt -llzma -o $@)
+	$(call link,$(call serial_link,$(FIRMWARE_CFLAGS) $(FIRMWARE_LDFLAGS)) -T $(inputs) -lfdt -llzma -o $@)
 
 $(BUILD)/telemark.lid: $(BUILD)/telemark.elf FORCE
 	$(call link,$(CROSS)objcopy -O binary $< $@)

@@ -74,7 +74,7 @@ SKIBOOT_CFLAGS = -iquote $(if $(filter %/glue.c,$<),.,include) -ffile-prefix-map
 
 # One object, optimised as a whole, in which only the functions that skiboot calls are global.
 $(BUILD)/skiboot/%/imc.o: FORCE
-	$(call build,$(CROSS)gcc @$(@D)/flags -r -nostdlib -flto=1 -flinker-output=nolto-rel $(inputs) -o $@ && \
+	$(call build,$(call serial_link,@$(@D)/flags) -r -nostdlib -flinker-output=nolto-rel $(inputs) -o $@ && \
 		$(CROSS)objcopy $(SKIBOOT_IMC_FUNCTIONS:%=--keep-global-symbol=%) $@)
 
 $(BUILD)/skiboot/%/skiboot.lid: $(BUILD)/skiboot/%/imc.o FORCE
