@@ -67,7 +67,7 @@ in_top() {
 	tmux -S "$work/tmux" capture-pane -p >"$work/screen" && grep -qE "$1" "$work/screen"
 }
 tmux -f /dev/null -S "$work/tmux" new -d -x 150 -y 20 \
-	"$(realpath "$imc") top -I 100 --remote 127.0.0.9 ${both[*]}"
+	"$(realpath "$imc")" top -I 100 --remote 127.0.0.9 "${both[@]}"
 check 'top shows a heading and rates for each node' eventually in_top '^chip 0 +core 1 +3.00 ?G/s'
 check 'top shows a node that is down as such' has '^node 127.0.0.9 +not available: nothing listens' "$work/screen"
 check "top shows a node's name as text" has '^node 127.0.0.2 \(=a.*x1b' "$work/screen"
@@ -87,6 +87,7 @@ has_line() {
 counts='.up and .chips[0].memory_read_bytes.value > 0'
 end_node 127.0.0.2
 node 127.0.0.2 second 1 1
+: >"$records/watch"
 "$imc" stat --json -I 100 "${both[@]}" --remote 127.0.0.3 >"$records/watch" &
 watcher=$!
 check 'a node that was never there is down' shows 127.0.0.3 '.up == false and (.not_available | test("imc serve"))'
