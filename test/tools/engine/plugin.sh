@@ -54,4 +54,9 @@ with_options log=on,colour=red "unknown option 'colour=red'"
 with_options dead=1 'chip 1, which this machine does not have'
 with_options "ram=$work/absent" 'No such file' 'a missing RAM file'
 with_options "ram=$work/other" "is not the guest's RAM" "a file that is not the guest's RAM"
+
+for qemu in 10.0 latest; do
+	run_client little --qemu $qemu --qemu-arg=-accel --qemu-arg=tcg,thread=single
+	check "the model refuses QEMU $qemu with one host thread" ended 125 'share one host thread'
+done
 finish
