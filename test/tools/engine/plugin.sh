@@ -59,4 +59,6 @@ for qemu in 10.0 latest; do
 	run_client little --qemu $qemu --qemu-arg=-accel --qemu-arg=tcg,thread=single
 	check "the model refuses QEMU $qemu with one host thread" ended 125 'share one host thread'
 done
+run_client little --qemu-arg=-icount --qemu-arg=1
+check 'the model refuses -icount' ended 125 'share one host thread'
 finish
