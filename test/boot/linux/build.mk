@@ -13,7 +13,7 @@ LINUX_SAMPLE := \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
 # Linux 6.1's spin locks can stall for minutes with 16 threads on a small host.
-# So it gets one big core, which leaves hotplug of those to the later kernels.
+# So with threads=8 it gets one core, and only later kernels take a big core offline.
 LINUX_SHAPES := \
 	$(foreach qemu,qemu=7.2 qemu=10.0, \
 		$(foreach kernel,6.1 6.12 6.12-64k,$(qemu),kernel=$(kernel),chips=2,kexec,reboot) \

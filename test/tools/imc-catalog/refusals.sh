@@ -78,7 +78,7 @@ never_aborts() {
 	done
 }
 
-# The pipe opens only once the program runs, and so has its signal handler.
+# Opening the pipe waits for the program to open it, by when its handler is installed.
 dies_of_abort_signal() (
 	ulimit -c 0
 	mkfifo pipe
