@@ -14,7 +14,7 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	cp /bin/phases other
 	imc record -o children taskset 1 sh -c "phases 1 8 & ./other 1 8; wait; exit 7"
 	echo "status $?"
-	imc record -o moving sh -c "phases 1 4 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
+	imc record -o moving sh -c "phases 1 2 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
 	imc record -o children absent
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
@@ -25,20 +25,29 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	cp children moving /mnt'
 check 'the run with imc record ends well' same "$status" 0
 
-# share FILE SORT KEY: its percentage among the samples in user space.
-share() {
+# report FILE SORT: the samples in user space, as lines of percentage, count and key.
+report() {
 	mkdir -p "$work/root/bin" "$work/root/tmp"
 	cp "$phases" "$work/root/bin" && cp "$phases" "$work/root/tmp/other"
-	perf report -f -i "$work/data/$1" --symfs "$work/root" --stdio --sort "$2" --dsos phases,other \
-		--percentage relative 2>&1 | awk -v key="$3" '$2 == key || $3 == key { print $1 + 0 }'
+	perf report -f -i "$work/data/$1" --symfs "$work/root" --stdio --quiet --show-nr-samples \
+		--sort "$2" --dsos phases,other --percentage relative |
+		awk 'NF { print $1 + 0, $2, ($3 == "[.]" ? $4 : $3) }'
 }
 
 # near EXPECTED FILE SORT KEY
 near() {
 	local found
-	found=$(share "${@:2}")
+	found=$(report "$2" "$3" | awk -v key="$4" '$3 == key { print $1 }')
 	echo "# $4 has $found% in $2"
 	awk -v found="$found" -v expected="$1" 'BEGIN { exit (found - expected) ^ 2 > 7 ^ 2 }'
+}
+
+# samples_near EXPECTED FILE
+samples_near() {
+	local found
+	found=$(report "$2" dso | awk '{ sum += $2 } END { print sum + 0 }')
+	echo "# $2 has $found samples"
+	((found > $1 * 8 / 10 && found < $1 * 12 / 10))
 }
 
 for ((run = 1; run <= $2; run++)); do
@@ -48,6 +57,8 @@ for ((run = 1; run <= $2; run++)); do
 	done
 done
 check 'a process that moves between CPUs keeps its profile' near 75 moving symbol first
+# Losing one CPU's samples could leave the shares as they are.
+check 'that process gets the 64,000 samples of its half second, within 20%' samples_near 64000 moving
 check 'two children on one CPU each get their own samples' near 50 children dso other
 check "imc record passes on the command's status, and that of one that is not found" \
 	same "$(grep status "$work/out" | xargs)" 'status 7 status 127'

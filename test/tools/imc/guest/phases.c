@@ -1,21 +1,40 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* phases THREADS [DIVISOR]: each runs two phases of equal speed. A true profile shows 75% and 25%. */
+/*
+ * phases THREADS [DIVISOR]: the threads share 1 / DIVISOR seconds of running time, and each spends
+ * it in two phases. A true profile shows 75% and 25%.
+ */
 #include <pthread.h>
 #include <stdlib.h>
 
-#define SPIN(turns) \
-	asm volatile("mtctr %0\n 1: .rept 7\n nop\n .endr\n bdnz 1b" : : "r"(turns) : "ctr")
+/* The time base ticks at 512 MHz. A slice is as long as the time between two samples. */
+#define SLICES_PER_SECOND 128000
+#define TICKS_PER_SLICE	  (512000000 / SLICES_PER_SECOND)
 
 static long shares;
 
+/*
+ * A profile shows time, and the time for fixed work varies by half on a busy host. The guest's
+ * clocks run on while it has no host CPU, so this counts the slices in which it did run.
+ */
+__attribute__((always_inline)) static inline void run_for(long slices)
+{
+	for (unsigned long last = 0; slices > 0;) {
+		unsigned long now = __builtin_ppc_get_timebase() / TICKS_PER_SLICE;
+
+		slices -= now != last;
+		last = now;
+		asm volatile("mtctr %0\n 1: .rept 7\n nop\n .endr\n bdnz 1b" : : "r"(64L) : "ctr");
+	}
+}
+
 __attribute__((noinline)) static void first(void)
 {
-	SPIN(150000000 / shares);
+	run_for(SLICES_PER_SECOND * 3 / 4 / shares);
 }
 
 __attribute__((noinline)) static void second(void)
 {
-	SPIN(50000000 / shares);
+	run_for(SLICES_PER_SECOND / 4 / shares);
 }
 
 static void *work(void *unused)
