@@ -15,6 +15,7 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	imc record -o children taskset 1 sh -c "phases 1 8 & ./other 1 8; wait; exit 7"
 	echo "status $?"
 	imc record -o moving sh -c "phases 1 2 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
+	imc record -o busy sh -c "taskset 1 phases 1 4 & taskset 2 phases 1 4; wait"
 	imc record -o children absent
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
@@ -22,7 +23,7 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	imc record -o late sh -c "phases 1 1; echo 1 >/sys/devices/system/cpu/cpu1/online"
 	cp *-* /mnt 2>/dev/null
-	cp children moving /mnt'
+	cp children moving busy /mnt'
 check 'the run with imc record ends well' same "$status" 0
 
 # report FILE SORT: the samples in user space, as lines of percentage, count and key.
@@ -47,7 +48,7 @@ samples_near() {
 	local found
 	found=$(report "$2" dso | awk '{ sum += $2 } END { print sum + 0 }')
 	echo "# $2 has $found samples"
-	((found > $1 * 8 / 10 && found < $1 * 12 / 10))
+	((found > $1 * 95 / 100 && found < $1 * 105 / 100))
 }
 
 for ((run = 1; run <= $2; run++)); do
@@ -58,7 +59,9 @@ for ((run = 1; run <= $2; run++)); do
 done
 check 'a process that moves between CPUs keeps its profile' near 75 moving symbol first
 # Losing one CPU's samples could leave the shares as they are.
-check 'that process gets the 64,000 samples of its half second, within 20%' samples_near 64000 moving
+check 'that process gets the 64,000 samples of its half second, within 5%' samples_near 64000 moving
+# With one busy CPU, the waking of imc's main thread can hide that a nudge is missing.
+check 'two CPUs that run without a break give all their samples' samples_near 64000 busy
 check 'two children on one CPU each get their own samples' near 50 children dso other
 check "imc record passes on the command's status, and that of one that is not found" \
 	same "$(grep status "$work/out" | xargs)" 'status 7 status 127'
