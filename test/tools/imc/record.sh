@@ -16,6 +16,8 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	echo "status $?"
 	imc record -o moving sh -c "phases 1 2 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
 	imc record -o busy sh -c "taskset 1 phases 1 4 & taskset 2 phases 1 4; wait"
+	taskset 2 imc record -o alone-0 taskset 1 phases 1 4
+	taskset 1 imc record -o alone-1 taskset 2 phases 1 4
 	imc record -o children absent
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
@@ -40,7 +42,7 @@ near() {
 	local found
 	found=$(report "$2" "$3" | awk -v key="$4" '$3 == key { print $1 }')
 	echo "# $4 has $found% in $2"
-	awk -v found="$found" -v expected="$1" 'BEGIN { exit (found - expected) ^ 2 > 7 ^ 2 }'
+	awk -v found="$found" -v expected="$1" 'BEGIN { exit (found - expected) ^ 2 > 1 }'
 }
 
 # samples_near EXPECTED FILE
@@ -53,15 +55,18 @@ samples_near() {
 
 for ((run = 1; run <= $2; run++)); do
 	for threads in 1 4; do
-		check "the first phase of $threads threads has 75% within 7 points, in run $run" \
+		check "the first phase of $threads threads has 75% within 1 point, in run $run" \
 			near 75 "$threads-$run" symbol first
 	done
 done
 check 'a process that moves between CPUs keeps its profile' near 75 moving symbol first
 # Losing one CPU's samples could leave the shares as they are.
 check 'that process gets the 64,000 samples of its half second, within 5%' samples_near 64000 moving
-# With one busy CPU, the waking of imc's main thread can hide that a nudge is missing.
 check 'two CPUs that run without a break give all their samples' samples_near 64000 busy
+# imc's main thread has a ring read where it wakes, so it is kept off the CPU under test.
+for cpu in 0 1; do
+	check "a program alone on CPU $cpu gives all its samples" samples_near 32000 "alone-$cpu"
+done
 check 'two children on one CPU each get their own samples' near 50 children dso other
 check "imc record passes on the command's status, and that of one that is not found" \
 	same "$(grep status "$work/out" | xargs)" 'status 7 status 127'
