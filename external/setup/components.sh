@@ -21,7 +21,7 @@ describe() {
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	json-c) recipe=(make_json_c) ;;
 	skiboot) recipe=(make_skiboot) tools+=(xz:xz-utils) ;;
-	guest) recipe=(make_guest) folder=guest-3 tools+=(cpio:cpio readelf:binutils) ;;
+	guest) recipe=(make_guest) folder=guest-4 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) folder=prometheus-2 ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
 	qemu-10.0) recipe=(make_qemu 10.0. trixie) folder=qemu-10.0-2 ;;
@@ -146,9 +146,12 @@ make_guest() {
 	cd "$tree/.." || exit
 	mkdir -p root/{bin,lib}
 	ln -s lib root/lib64
-	# BusyBox's shell runs its own commands whatever PATH says. Its modprobe needs every
-	# module to be in the guest, so we rename it in its table, which stays sorted.
-	LC_ALL=C sed 's/\x00modinfo\x00modprobe\x00/\x00modinfo\x00modprob_\x00/' \
+	# BusyBox's shell runs its own commands whatever PATH says. We have our own versions of
+	# these, so we rename them in its table, which stays sorted.
+	LC_ALL=C sed -e 's/\x00gzip\x00halt\x00/\x00gzip\x00hal_\x00/' \
+		-e 's/\x00modinfo\x00modprobe\x00/\x00modinfo\x00modprob_\x00/' \
+		-e 's/\x00pivot_root\x00poweroff\x00/\x00pivot_root\x00powerof_\x00/' \
+		-e 's/\x00realpath\x00reboot\x00/\x00realpath\x00reboo_\x00/' \
 		"$tree/bin/busybox" >root/bin/busybox
 	chmod +x root/bin/busybox
 	# The same table names its commands. Linking them here saves each boot a moment.
@@ -156,6 +159,9 @@ make_guest() {
 		[[ $name == busybox ]] || ln -s /bin/busybox "root/bin/$name"
 	done
 	[[ -L root/bin/sh ]] || die "BusyBox's table of commands was not found"
+	for name in hal_ modprob_ powerof_ reboo_; do
+		[[ -L root/bin/$name ]] || die "BusyBox's table of commands has changed: $name is not in it"
+	done
 	copy_linked "$tree/usr/bin/perf" root/bin/perf
 	copy_linked "$tree/sbin/kexec" root/bin/kexec
 	ls root/lib >"$result/libraries"
