@@ -10,7 +10,7 @@ $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Ii
 
 $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c) \
 		$(COMMON_SOURCES)) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -lseccomp -o $@)
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
 	$(copy)
@@ -66,6 +66,7 @@ define RUN_HELP
   DEEP_STOP=0|1         offer Linux the idle states that lose registers; powernv9 only
   FILES='FILE...'       put in the guest's /bin
   SHARE='DIR[:PATH]...' folders of the host in the guest; SHARE_RO is read-only
+  SHARE_EXCLUSIVE='DIR[:PATH]...'   faster, for folders that only the guest uses
   PACKAGES='NAME...'    Debian's packages in the guest
   ROOT=DIR              your own ppc64el tree as the guest's root
   DISK='FILE...'        raw images, as /dev/vda and so on

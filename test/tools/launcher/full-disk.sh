@@ -22,7 +22,7 @@ capture "$telemark" --ram-file "$work/ram" --bios skiboot --timeout 2
 capture "$telemark" --ram-file "$work/ram" --bios skiboot --timeout 1
 check "a RAM file that holds no tree of Telemark's is taken again" ended 124 'timed out'
 
-capture "$telemark" --cores 1 --share "$small:/mnt" --cmd 'head -c 16000000 /dev/zero >/mnt/big; true'
+capture "$telemark" --cores 1 --share-exclusive "$small:/mnt" --cmd 'head -c 16000000 /dev/zero >/mnt/big; true'
 check 'a write that did not fit into a share fails the run' \
 	ended 125 'not all that the guest wrote to /mnt reached the host'
 umount "$small"

@@ -9,7 +9,18 @@ mount_9p() {
 	try "mount $3" mount -t 9p -o "trans=virtio,version=9p2000.L,msize=512000,$2" "$1" "$3"
 }
 
-# cache=mmap reads ahead and writes behind, but still sees the host's changes to a folder.
+# share TAG ro|rw PATH
+#
+# Linux never checks a cached page against the host's file, so only cache=none is right. With
+# cache=readahead, a reader gets zeros for what the host appends. With cache=mmap, a mere stat()
+# can also shorten a file that is being written.
 share() {
-	mount_9p "$1" "cache=mmap,$2" "$3"
+	mount_9p "$1" "cache=none,$2" "$3"
+}
+
+# exclusive_share TAG PATH
+#
+# With cache=loose, Linux trusts its own idea of a file's size, so stat() does no harm.
+exclusive_share() {
+	mount_9p "$1" cache=loose "$2"
 }
