@@ -84,6 +84,13 @@ TEST(a_wrong_option_is_named_as_plain_text_with_the_cause)
 	expect(false, "--o 1", 2, "tool: '--o' could mean more than one option");
 }
 
+TEST(no_value_is_dropped_in_silence)
+{
+	expect(false, "--help=0", 2, "tool: --help takes no value");
+	expect(false, "-o a --output=b", 2, "tool: --output can be given only once");
+	expect(false, "-o a -o a", 0, "output=a\noutput=a\nend\n");
+}
+
 TEST(a_failure_is_one_line_and_exits_with_the_programs_own_status)
 {
 	expect(false, "-o bad", 7, "tool: cannot use\\x0abad\n");

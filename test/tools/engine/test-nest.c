@@ -359,3 +359,21 @@ TEST(a_bad_option_is_named_and_changes_nothing)
 		assert_memory_equal(&machine.options, &untouched, sizeof(untouched));
 	}
 }
+
+TEST(an_option_that_contradicts_an_earlier_one_is_refused)
+{
+	static const char *const pairs[][2] = {
+		{ "dead=0", "faulty=0" },
+		{ "vector=0:0x1", "vector=0:0x2" },
+		{ "late=0:1", "late=0:2" },
+		{ "dies=0:1", "dies=0:2" },
+	};
+
+	power_on(POWER9);
+	for_each_item(pair, pairs) {
+		assert_true(options_take(&machine.options, (*pair)[0]));
+		assert_true(options_take(&machine.options, (*pair)[0]));
+		assert_false(options_take(&machine.options, (*pair)[1]));
+		assert_reported((*pair)[1]);
+	}
+}

@@ -32,6 +32,8 @@ check 'pack refuses a catalog over the limit' harmless 'the limit is' pack power
 check 'pack refuses a packed input' harmless 'flash already' pack power9=flash
 check 'pack refuses one key twice' harmless 'has a catalog already' pack power9=p9.dts 4e1202=p9.dts
 check 'pack refuses an unknown processor' harmless "processor 'power8'" pack power8=p9.dts
+check 'a switch refuses a value' harmless 'flash takes no value' pack --flash=0 power9=p9.dts
+check 'a second output is refused' harmless 'output can be given only once' pack -o other power9=p9.dts
 check 'pack refuses a bare input' harmless 'PROCESSOR=INPUT' pack p9.dts
 check 'pack refuses an unknown level' harmless '--level' pack --level 10 power9=p9.dts
 check 'pack refuses an unknown check' harmless '--check' pack --check md5 power9=p9.dts
