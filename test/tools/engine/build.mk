@@ -19,10 +19,11 @@ $(BUILD)/host/test/tools/engine/mock-qemu.o tidy/test/tools/engine/mock-qemu.c: 
 $(BUILD)/test/mock-qemu: $(BUILD)/host/test/tools/engine/mock-qemu.o FORCE
 	$(call link,$(CC) $(LDFLAGS) -rdynamic $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
-ENGINE_GUEST_PROGRAMS := $(addprefix $(BUILD)/test/tools/engine/,kernels faulting)
+ENGINE_GUEST_PROGRAMS := $(addprefix $(BUILD)/test/tools/engine/,kernels faulting replacing)
 $(ENGINE_GUEST_PROGRAMS): $(BUILD)/test/tools/engine/%: $(BUILD)/ppc64le/test/tools/engine/guest/%.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
-tidy/test/tools/engine/guest/faulting.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
+tidy/test/tools/engine/guest/faulting.c tidy/test/tools/engine/guest/replacing.c: \
+	PART_CFLAGS += --target=powerpc64le-linux-gnu
 
 $(BUILD)/test/tools/engine/host-kernels: $(BUILD)/host/test/tools/engine/guest/kernels.o FORCE
 	$(call link,$(CC) $(inputs) -o $@)
@@ -33,6 +34,8 @@ TESTS += test/tools/engine/programs.sh,powernv9,10.0 test/tools/engine/scom-erro
 MATRIX_TESTS += $(foreach machine,powernv9 powernv10,test/tools/engine/programs.sh,$(machine),latest \
 		test/tools/engine/valgrind.sh,$(machine) test/tools/engine/selftest-faults.sh,$(machine)) \
 	test/tools/engine/programs.sh,powernv10,10.0 test/tools/engine/scom-errors.sh,powernv9
+MATRIX_TESTS += $(foreach qemu,10.0 latest,$(foreach engine,0 1, \
+	test/tools/engine/stale-code.sh,--qemu=$(qemu),--engine=$(engine)))
 
 TESTS += test/tools/engine/plugin.sh test/tools/engine/qemu-versions.sh
 TEST_NEEDS += $(BUILD)/test/mock-qemu $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf

@@ -26,11 +26,28 @@ check 'the model is the default' loads 'imc-engine\.so,ram='
 capture "$telemark" --dry-run --engine-options log=on,dead=0 --engine-options faulty=1
 check '--engine-options repeats, and reaches the plugin' loads ',log=on,dead=0,faulty=1'
 capture "$telemark" --dry-run --engine 0
-check '--engine 0 gives plain QEMU' loads_nothing
+check '--engine 0 keeps only the repair of stale code' loads 'imc-engine\.so,model=off'
+capture "$telemark" --dry-run --engine 0 --cores 1
+check '--engine 0 with one CPU gives plain QEMU' loads_nothing
 make_dry_run ENGINE=0
-check 'ENGINE=0 gives plain QEMU' loads_nothing
+check 'ENGINE=0 turns the model off' loads ',model=off'
 make_dry_run ENGINE_OPTIONS=log=on
 check 'ENGINE_OPTIONS reaches the plugin' loads ',log=on'
+
+# unrepaired RELEASE PLUGIN_STATUS CAUSE: --engine 0 works with a mock of such a QEMU, and says the risk.
+unrepaired() {
+	cat >"$work/qemu" <<-EOF
+		#!/bin/sh
+		[ "\$1" != -plugin ] || exit $2
+		echo QEMU emulator version $1
+	EOF
+	chmod +x "$work/qemu"
+	capture "$telemark" --dry-run --engine 0 --qemu "$work/qemu"
+	loads_nothing && ended 0 "$3"
+}
+
+check '--engine 0 needs no plugin on an unknown QEMU' unrepaired 99.0.0 0 'newer than any'
+check '--engine 0 needs no support for plugins' unrepaired 10.0.0 1 'built without plugins'
 
 capture "$telemark" --dry-run --qemu 7.2
 check 'QEMU 7.2 goes on with no plugin' loads_nothing
