@@ -10,7 +10,7 @@ $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Ii
 
 $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c) \
 		$(COMMON_SOURCES)) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -lseccomp -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lelf -lfdt -lseccomp -o $@)
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
 	$(copy)

@@ -38,7 +38,7 @@ head -c 128M /dev/urandom >"$work/share/input"
 truncate -s 128M "$work/disk"
 
 # The guest times each job by its own clock. The network's job is a download by the host.
-cat >"$work/jobs" <<'EOF'
+cat >"$work/timed-jobs" <<'EOF'
 timed() {
 	read -r start _ </proc/uptime
 	sh -c "$2" || exit
@@ -66,7 +66,7 @@ run_jobs() {
 		curl -sSf --noproxy "*" -o /dev/null http://127.0.0.1:8000/page
 		touch "$1/share/done"
 		wait $!' - "$work" "$BUILD/telemark" "${bios[@]}" --share "$work/share:/mnt" \
-		--disk "$work/disk" --forward 8000:80 --file "$work/jobs" --cmd '. /bin/jobs' ||
+		--disk "$work/disk" --forward 8000:80 --file "$work/timed-jobs" --cmd '. /bin/timed-jobs' ||
 		die "the guest's jobs failed: $(tail "$work/times")"
 	awk '{ print $1, $3 - $2 }' "$work/times" | record "$1"
 }
