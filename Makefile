@@ -62,7 +62,8 @@ $(BUILD)/sanitized/%.o: %.c FORCE | need-host need-unit
 $(BUILD)/ppc64le/%.o: %.c FORCE | need-cross
 	$(call build,$(CROSS)gcc $(HOST_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@)
 
-include external/launcher/variables.mk external/setup/build.mk core/build.mk
+include external/launcher/variables.mk external/setup/variables.mk
+include external/setup/build.mk core/build.mk
 include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
 include $(sort $(shell find test/support -name build.mk))
 include $(sort $(shell find test -mindepth 2 -name build.mk ! -path 'test/support/*')) test/build.mk

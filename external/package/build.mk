@@ -36,7 +36,6 @@ with_staged_tree = tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 
 # In the environment, spaces and quotes stay text.
 install uninstall: export PREFIX := $(PREFIX)
-install uninstall: export DESTDIR := $(DESTDIR)
 
 .SECONDEXPANSION:
 .PHONY: install uninstall deb tools-deb

@@ -5,8 +5,9 @@
 set -u
 . test/support/helpers.sh
 
-destdir="$work/it's a stage"
-prefix='/opt/my tools'
+destdir="$work/it's a st\$age"
+# shellcheck disable=SC2016
+prefix='/opt/my "tools" $(error) `x` #%;\*'
 root=$destdir$prefix
 
 run_make() {
@@ -66,14 +67,35 @@ before=$(contents)
 run_make install PREFIX=relative
 check 'a relative PREFIX is refused' ended 2 'must be an absolute path'
 
+run_make install DESTDIR="$work/two"$'\n'lines
+check 'a newline in DESTDIR is refused' ended 2 'cannot hold a newline'
+run_make install BUILD="$work/a\$b"
+check 'a BUILD that make cannot use is refused' ended 2 'cannot use a path with $'
+
+echo mine >"$root/bin/imc"
+run_make install
+check "make install refuses to overwrite another's file" ended 2 "$root/bin/imc"
+check 'a refused installation changes nothing' same "$(<"$root/bin/imc") $(rm "$root/bin/imc" && contents)" "mine $before"
+
+run_make install
+echo mine >"$root/include/imc-rdma.h"
+run_make install
+check 'make install refuses to overwrite a file that has replaced its own' ended 2 "$root/include/imc-rdma.h"
+run_make uninstall
+check 'make uninstall keeps that file' same "$status $(<"$root/include/imc-rdma.h")" '0 mine'
+rm -r "${root:?}/include"
+
 mask=$(umask)
 run_make install
+# Version 0.1.0 kept no checksums.
+rm "$root/lib/telemark/checksums"
+sed -i /checksums/d "$root/lib/telemark/manifest"
 echo lib/telemark/obsolete >>"$root/lib/telemark/manifest"
 touch "$root/lib/telemark/obsolete"
 umask 077
 run_make install
 umask "$mask"
-check 'make install works where DESTDIR and PREFIX have spaces' ended 0 "Installed in $root"
+check 'make install works where DESTDIR and PREFIX have spaces, quotes and dollar signs' ended 0 "Installed in $root"
 check "make install removes an earlier version's files" test ! -e "$root/lib/telemark/obsolete"
 check 'all may read it, whatever the umask' \
 	same "$(find "$root"/{lib,share} ! -perm -444 -o -perm -100 ! -perm -111)" ''
@@ -112,7 +134,7 @@ run_make deb
 deb=$(<"$work/out")
 dpkg-deb --extract "$deb" "$work/deb"
 check 'the package holds the same files' \
-	same "$(diff -r --no-dereference -x manifest -x other "$root" "$work/deb/usr" 2>&1)" ''
+	same "$(diff -r --no-dereference -x manifest -x checksums -x other "$root" "$work/deb/usr" 2>&1)" ''
 check "no other version's package is left beside it" \
 	same "$(echo "${deb%/*}"/telemark_*.deb)" "$deb"
 check "the package's files belong to root" \
