@@ -4,7 +4,7 @@
 
 LAUNCHER := $(BUILD)/telemark
 LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh kernels.sh guest-packages.sh \
-	private-apt.sh start-qemu)
+	private-apt.sh start-qemu bytecode.sh inventory.sh signed-only.conf)
 
 $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
 

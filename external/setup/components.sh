@@ -31,7 +31,7 @@ describe() {
 	kernel-6.12) recipe=(make_kernel '6\.12' '' bookworm trixie) ;;
 	kernel-6.12-64k) recipe=(make_kernel '6\.12' -64k bookworm trixie) ;;
 	kernel-latest) recipe=(make_kernel '[0-9]+\.[0-9]+' '' trixie-backports) ;;
-	packages) recipe=(make_packages "${@:2}") folder=packages-$(printf '%s\n' "${@:2}" | sort -u | digest) ;;
+	packages) recipe=(make_packages "${@:2}") folder=packages-2-$(printf '%s\n' "${@:2}" | sort -u | digest) ;;
 	kernel-deb) recipe=(make_kernel_from_deb "$2") folder=$1-$(kernel_debs "$2" | xargs -0 cat | digest) ;;
 	kernel-tree) recipe=(make_kernel_from_tree "$2") folder=$(kernel_tree_folder "$2") ;;
 	*) return 1 ;;
@@ -64,15 +64,17 @@ make_json_c() {
 
 # skiboot's source, which is part of QEMU's.
 make_skiboot() {
-	local version
+	local version newest=
 	use_apt "$(dpkg --print-architecture)" trixie
 	sed -i 's/^deb /deb-src /' "$apt_state"/sources/*
-	private apt-get update --error-on=any || die "the mirror serves no sources of Debian's trixie"
+	update_lists || die "the mirror serves no sources of Debian's trixie"
 	while read -r version; do
+		newest=${newest:-$version}
 		rm -f qemu_*
 		private apt-get source --tar-only --only-source "qemu=$version" || continue
 		tar -xf qemu_*.orig.tar.xz -C "$result" --no-same-owner --strip-components=3 \
 			--wildcards '*/roms/skiboot/*'
+		tell_if_older "the source of QEMU" "$version" "$newest"
 		return
 	done < <(private apt-cache madison qemu | awk '{ print $3 }' | sort -Vru)
 	die "the mirror does not serve the source of Debian's qemu"
@@ -80,12 +82,15 @@ make_skiboot() {
 
 # download_qemu SUITE: its newest QEMU of which the mirror serves every package.
 download_qemu() {
-	local version
+	local version newest=
 	while read -r version; do
+		newest=${newest:-$version}
 		rm -f qemu-system-*.deb
 		# A rebuild adds +bN to the version, but not for a package of mere data.
 		private apt-get download qemu-system-{ppc,common}="$version" \
-			qemu-system-data="${version%+b[0-9]*}" && return
+			qemu-system-data="${version%+b[0-9]*}" || continue
+		tell_if_older QEMU "$version" "$newest"
+		return
 	done < <(private apt-cache madison qemu-system-ppc |
 		awk -v suite="^$1(-security)?/" '$6 ~ suite { print $3 }')
 	die "the mirror serves no QEMU of Debian's $1"

@@ -6,7 +6,7 @@
 # ppc64el programs or need them, so none runs. We do their most needed work here.
 
 # The release is that of the guest's own perf. Its packages use these without saying so.
-taken_for_granted=(base-files base-passwd bash coreutils dash)
+taken_for_granted=(base-files base-passwd bash coreutils dash libc-bin netbase)
 
 # Print the link and the target of each alternative that a package's script installs.
 alternatives_of() {
@@ -23,11 +23,41 @@ link_alternatives() {
 	done < <(alternatives_of "$1")
 }
 
-finish_root() {
-	local file
-	for file in passwd group; do
-		cp "$result/usr/share/base-passwd/$file.master" "$result/etc/$file"
+# The work of base-files' script. No file is setuid, because the root lies on the host.
+make_usual_folders() (
+	cd "$result" || exit
+	mkdir -p etc/opt media mnt opt run/lock srv var/{lock,mail,opt,run,spool} \
+		usr/local/{bin,etc,games,include,lib,sbin,share/man,src}
+	cp -a var/run/. run
+	cp -a var/lock/. run/lock
+	rm -r var/run var/lock
+	ln -s ../run ../run/lock var
+	ln -sfn ../mail var/spool/mail
+	ln -sfn share/man usr/local/man
+	chmod 1777 tmp var/tmp run/lock
+	chmod 700 root
+)
+
+# Without these, su and every other user of PAM fail.
+configure_pam() {
+	local kind
+	for kind in auth account password session session-noninteractive; do
+		echo "${kind%-*} required pam_unix.so" >"$result/etc/pam.d/common-$kind"
 	done
+}
+
+make_usual_settings() (
+	cd "$result" || exit
+	cp usr/share/base-passwd/passwd.master etc/passwd
+	cp usr/share/base-passwd/group.master etc/group
+	cp usr/share/base-files/{profile,motd} usr/share/libc-bin/nsswitch.conf etc
+	printf '%s\n' {,/usr}/bin/{sh,bash,dash} >etc/shells
+	ln -sf ../proc/self/mounts etc/mtab
+	[[ ! -d usr/share/zoneinfo ]] || ln -sf /usr/share/zoneinfo/Etc/UTC etc/localtime
+	[[ ! -f etc/pam.d/other ]] || configure_pam
+)
+
+bundle_certificates() {
 	if [[ -d $result/usr/share/ca-certificates ]]; then
 		find "$result/usr/share/ca-certificates" -name '*.crt' -exec cat {} + \
 			>"$result/etc/ssl/certs/ca-certificates.crt"
@@ -59,5 +89,8 @@ make_packages() {
 	for package in "${packages[@]}"; do
 		link_alternatives "$(downloaded "$package")"
 	done
-	finish_root
+	make_usual_folders
+	make_usual_settings
+	bundle_certificates
+	compile_python_modules
 }

@@ -32,11 +32,12 @@ take_modules() {
 # it serves. From Linux 7 on, the packages are linux-binary and linux-modules.
 make_kernel() {
 	local pattern="^linux-(image|binary)-$1[.+-][0-9a-z.+-]*-powerpc64le$2\$"
-	local suite package release
+	local suite package release newest=
 	for suite in "${@:3}"; do
 		use_apt ppc64el "$suite"
 		while read -r release package; do
 			[[ $release != *rc[0-9]* ]] || continue
+			newest=$(printf '%s\n' "$newest" "$release" | sort -V | tail -n 1)
 			download "$package" || continue
 			if private apt-cache pkgnames linux-modules- | grep -xF "linux-modules-$release"; then
 				download "linux-modules-$release" || continue
@@ -45,6 +46,7 @@ make_kernel() {
 			dpkg-deb -x "$(downloaded "$package")" "$tree"
 			take_vmlinux || continue
 			take_modules "$release"
+			tell_if_older Linux "$release" "$newest"
 			return
 		done < <(private apt-cache pkgnames linux- | grep -E "$pattern" |
 			sed -E 's/^linux-[a-z]+-(.*)/\1 &/' | sort -k1,1Vr -k2,2)

@@ -37,8 +37,19 @@ security_mirrors() {
 	fi
 }
 
+# shellcheck disable=SC2154 # from fetch
 private() {
-	"$1" -c "$apt_state/apt.conf" "${@:2}"
+	"$1" -c "$apt_state/apt.conf" -c "$here/signed-only.conf" "${@:2}"
+}
+
+# apt verifies a list when it arrives, and trusts it from then on.
+update_lists() {
+	local status=0
+	is_intact "$apt_state/lists" || rm -rf "$apt_state/lists" "$apt_state/cache/pkgcache.bin"
+	mkdir -p "$apt_state/lists/partial"
+	private apt-get update --error-on=any || status=$?
+	take_inventory "$apt_state/lists"
+	return $status
 }
 
 # Add the first of the mirrors that serves the suite under Debian's signature,
@@ -47,7 +58,7 @@ add_suite() {
 	local suite=$1 mirror source=$apt_state/sources/$1.list
 	for mirror in "${@:2}"; do
 		echo "deb [signed-by=$keyring] $mirror $suite main" >"$source"
-		private apt-get update --error-on=any && return
+		update_lists && return
 	done
 	rm -f "$source"
 	return 1
@@ -58,7 +69,7 @@ configure_apt() {
 	# shellcheck disable=SC2154 # from fetch
 	apt_state=$cache/apt/$architecture
 	rm -rf "$apt_state/sources"
-	mkdir -p "$apt_state"/{sources,empty,lists/partial,cache/archives/partial}
+	mkdir -p "$apt_state"/{sources,empty,cache/archives/partial}
 	: >"$apt_state/status"
 	: >"$apt_state/preferences"
 	cat >"$apt_state/apt.conf" <<-EOF
@@ -94,11 +105,13 @@ use_apt() {
 	mapfile -t security < <(security_mirrors)
 	for suite in "${@:2}"; do
 		add_suite "$suite" "${main[@]}" ||
-			die "no mirror in this machine's apt sources serves Debian's $suite;" \
-				'check the network, or set TELEMARK_MIRROR'
-		[[ $suite == *-backports ]] || add_suite "$suite-security" "${security[@]}" ||
-			[[ ! ${TELEMARK_SECURITY_MIRROR:-} ]] ||
+			die "no mirror in this machine's apt sources serves Debian's $suite" \
+				"under Debian's signature;" 'check the network, or set TELEMARK_MIRROR'
+		[[ $suite != *-backports && ${security[*]} ]] || continue
+		add_suite "$suite-security" "${security[@]}" && continue
+		[[ ! ${TELEMARK_SECURITY_MIRROR:-} ]] ||
 			die "TELEMARK_SECURITY_MIRROR does not serve Debian's $suite-security"
+		tell "no mirror serves Debian's $suite-security, so taking older packages without its updates"
 	done
 }
 
@@ -114,15 +127,26 @@ libraries_of() {
 		sed -nE 's/^Inst (z?lib[^ ]*) .*/\1/p'
 }
 
+# tell_if_older NAME TAKEN NEWEST
+tell_if_older() {
+	dpkg --compare-versions "$2" ge "$3" ||
+		tell "the mirror does not serve $1 $3, so taking the older $2"
+}
+
 # download PACKAGE: into the current folder, where apt resumes and verifies what
 # an interrupted run left. If the mirror lacks the newest version that it lists,
 # an older one will do.
 download() {
-	local version
+	local version versions
 	private apt-get download "$1" && return
-	while read -r version; do
-		private apt-get download "$1=$version" && return
-	done < <(private apt-cache madison "$1" | awk 'NR > 1 { print $3 }')
+	mapfile -t versions < <(private apt-cache madison "$1" | awk '{ print $3 }')
+	for version in "${versions[@]:1}"; do
+		# A part of the newer file may have arrived.
+		rm -f "$1"_*.deb
+		private apt-get download "$1=$version" || continue
+		tell_if_older "$1" "$version" "${versions[0]}"
+		return
+	done
 	return 1
 }
 

@@ -33,6 +33,9 @@ EOF
 	modprobe dummy && grep -c ^dummy /proc/modules
 	perf record -q -e cpu-clock -o perf.data workload split 30000000 >/dev/null
 	imc stat --json -- python3 read.py >stat.json
+	python3 -v -c "import argparse" 2>imports
+	echo modes $(stat -Lc %a / /etc /etc/passwd /root /usr/bin/env /var/tmp /var/lock)
+	python3 -c "import os, socket; os.setuid(65534); print(socket.gethostbyname(\"localhost\"))"
 	echo ready
 	until [ -e scraped ]; do sleep 0.2; done' >"$work/out" 2>"$work/err" &
 launcher=$!
@@ -52,6 +55,10 @@ wait $launcher
 check 'the run with packages ends well' same "$? $(<"$work/err")" '0 '
 check 'an OpenMP program runs under numactl on two chips' has '^threads on nodes 0 and 1$' "$work/out"
 check 'modprobe loads a module beside packages' has '^1$' "$work/out"
+check "Python finds its library's bytecode" has 'argparse.*\.pyc matches' "$work/data/imports"
+check 'Python compiles nothing of its library' lacks 'code object from .*\.py$' "$work/data/imports"
+check 'the root has the usual modes' has '^modes 755 755 644 700 755 1777 1777$' "$work/out"
+check 'an ordinary user can look up localhost' has '^127\.0\.0\.1$' "$work/out"
 check "Python reads $1 MB from a share, and its result reaches the host" \
 	same "$(<"$work/data/result")" "$size x"
 check "imc stat counts the copies that Python's reads make" counted_the_reads

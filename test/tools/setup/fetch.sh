@@ -40,6 +40,18 @@ fetched() {
 	ended 0 fetching && same "$(<"$(<"$work/out")/$1")" "$2"
 }
 
+# repaired COMMAND...: after the command has damaged $library.
+repaired() {
+	"$@"
+	capture "$fetch" sysroot
+	ended 0 "the cache is damaged: $library" && same "$(<"$library")" 'libfdt-dev 2'
+}
+
+# The time is set, since the file system's clock may not have moved since the fetch.
+overwrite() {
+	printf X 1<>"$1" && touch -d '1 minute' "$1"
+}
+
 download_ends_with_launcher() {
 	local launcher download deadline
 	start_afresh
@@ -71,7 +83,8 @@ capture "$fetch" kernel-latest
 check 'the latest kernel is the newest that the mirror really serves' \
 	fetched vmlinux 'linux-binary-7.9.2+deb13-powerpc64le 1'
 check "the latest kernel's release is recorded" fetched release 7.9.2+deb13-powerpc64le
-check 'a fetch prints one line of progress' same "$(wc -l <"$work/err")" 1
+check 'a fetch says that it took an older kernel' \
+	ended 0 'not serve Linux 7.10.1+deb13-powerpc64le, so taking the older 7.9.2'
 
 serve bookworm linux-image-6.1.0-40-powerpc64le boot/vmlinux-6.1.0
 serve trixie linux-image-6.12.57+deb13-powerpc64le boot/vmlinux-6.12.57
@@ -80,6 +93,7 @@ check "with no security archive, Linux 6.12 is Debian 13's" \
 	fetched vmlinux 'linux-image-6.12.57+deb13-powerpc64le 1'
 capture "$fetch" kernel-6.1
 check 'Linux 6.1 is not mistaken for 6.12' fetched vmlinux 'linux-image-6.1.0-40-powerpc64le 1'
+check 'a fetch prints one line of progress' same "$(wc -l <"$work/err")" 1
 
 list bookworm libfdt-dev 3
 serve bookworm libfdt-dev usr/libfdt.a 2
@@ -92,6 +106,28 @@ serve bookworm liblzma-dev usr/liblzma.a
 capture "$fetch" sysroot
 check 'a package whose newest version is not served comes in the one before' \
 	fetched usr/libfdt.a 'libfdt-dev 2'
+check 'a fetch says that it took an older package' ended 0 'libfdt-dev 3, so taking the older 2'
+
+library=$TELEMARK_CACHE/sysroot/usr/libfdt.a
+check 'a file that has left the cache comes back' repaired rm "$library"
+check 'a file that was cut short comes back' repaired truncate -s 3 "$library"
+check 'a file that was overwritten comes back, though its size is the same' repaired overwrite "$library"
+rm "$TELEMARK_CACHE"/sysroot/.inventory* "$library"
+capture "$fetch" sysroot
+check 'a folder with no list of its files is made again' fetched usr/libfdt.a 'libfdt-dev 2'
+
+mv "$MIRROR" "$MIRROR-away"
+cp -R "$TELEMARK_CACHE" "$work/copy"
+touch -d tomorrow "$work/copy/sysroot/usr/"{libfdt.a,added}
+TELEMARK_CACHE=$work/copy capture "$fetch" sysroot
+check 'a copy of the cache needs no mirror' same "$status $(<"$work/err")" '0 '
+rm "$work"/copy/sysroot/.inventory*
+TELEMARK_CACHE=$work/copy capture "$fetch" sysroot
+check 'with no mirror, a folder with no list is used' ended 0 'as it is, unchecked'
+rm "$library"
+capture "$fetch" sysroot
+check 'with no mirror, a damaged folder is refused by name' ended 1 "damaged: $library is missing"
+mv "$MIRROR-away" "$MIRROR"
 
 for package in qemu-system-{ppc,common,data}; do
 	serve trixie "$package" "usr/$package" 10.0
