@@ -10,13 +10,14 @@ move_to_near_host "$@" || { skip 'packages work in the guest' 'no network namesp
 "${CROSS:-powerpc64le-linux-gnu-}gcc" -D_GNU_SOURCE -fopenmp test/tools/launcher/guest/openmp.c \
 	-o "$work/openmp" || bail_out 'cannot compile'
 
-mkdir "$work/data"
+# An exclusive share is cached, so reading it makes copies. A plain one is read by DMA.
+mkdir "$work"/{data,cached}
 size=$(($1 * 1000000))
-truncate -s $((size - 1)) "$work/data/input"
-printf x >>"$work/data/input"
+truncate -s $((size - 1)) "$work/cached/input"
+printf x >>"$work/cached/input"
 cat >"$work/data/read.py" <<'EOF'
 size, block = 0, bytearray(1 << 20)
-with open("input", "rb", buffering=0) as file:
+with open("../cached/input", "rb", buffering=0) as file:
     while count := file.readinto(block):
         size, last = size + count, block[count - 1]
 print(size, chr(last), file=open("result", "w"))
@@ -24,7 +25,8 @@ EOF
 
 "$telemark" --chips 2 --cores 1 --timeout 900 \
 	--packages 'numactl prometheus-node-exporter python3-minimal' \
-	--share "$work/data" --file "$work/openmp" --forward 9100:9100 --cmd "cd $work/data"'
+	--share "$work/data" --share-exclusive "$work/cached" \
+	--file "$work/openmp" --forward 9100:9100 --cmd "cd $work/data"'
 	mkdir /tmp/metrics
 	imc metrics --output /tmp/metrics/imc.prom
 	prometheus-node-exporter --collector.disable-defaults --collector.textfile \
