@@ -9,6 +9,7 @@ GUEST := $(BUILD)/guest
 GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
 	$(sort $(shell find external/guest/root -type f)))
 GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
+PERF_PRELOAD := $(GUEST)/usr/local/lib/perf-preload.so
 
 $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
 	$(copy)
@@ -16,10 +17,14 @@ $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
 $(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/session/*.c)) FORCE
 	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
+$(BUILD)/ppc64le/external/guest/perf-preload.o: PART_CFLAGS += -fPIC
+$(PERF_PRELOAD): $(BUILD)/ppc64le/external/guest/perf-preload.o FORCE
+	$(call link,$(CROSS)gcc -shared -s $(inputs) -o $@)
+
 # Expanded late, because parts that are read after this one add to the list.
 .SECONDEXPANSION:
 .PHONY: guest prune-guest
-guest: $(GUEST_FILES) $$(GUEST_PROGRAMS)
+guest: $(GUEST_FILES) $(PERF_PRELOAD) $$(GUEST_PROGRAMS)
 	for program in $(filter-out $(GUEST)/bin/%,$(GUEST_PROGRAMS)); do \
 		cmp -s $$program $(GUEST)/bin/$${program##*/} || cp $$program $(GUEST)/bin || exit; \
 	done
@@ -27,4 +32,5 @@ guest: $(GUEST_FILES) $$(GUEST_PROGRAMS)
 
 # First, since a file that is gone may be in the way of a new folder.
 prune-guest:
-	$(call prune,$(GUEST),$(GUEST_FILES) $(addprefix $(GUEST)/bin/,$(notdir $(GUEST_PROGRAMS))))
+	$(call prune,$(GUEST),$(GUEST_FILES) $(PERF_PRELOAD) \
+		$(addprefix $(GUEST)/bin/,$(notdir $(GUEST_PROGRAMS))))
