@@ -33,8 +33,8 @@ else
 	echo "bench: the wait is not measured, since this checkout lacks commit $released"
 fi
 
-mkdir "$work/share"
-head -c 128M /dev/urandom >"$work/share/input"
+mkdir "$work"/{share,exclusive}
+head -c 128M /dev/urandom | tee "$work/exclusive/input" >"$work/share/input"
 truncate -s 128M "$work/disk"
 
 # The guest times each job by its own clock. The network's job is a download by the host.
@@ -48,6 +48,8 @@ timed() {
 timed output 'dd if=/dev/zero bs=1000000 count=50 2>/dev/null'
 timed share-read 'dd if=/mnt/input of=/dev/null bs=1M 2>/dev/null'
 timed share-write 'dd if=/dev/zero of=/mnt/output bs=1M count=128 conv=fsync 2>/dev/null'
+timed exclusive-read 'dd if=/exclusive/input of=/dev/null bs=1M 2>/dev/null'
+timed exclusive-write 'dd if=/dev/zero of=/exclusive/output bs=1M count=128 conv=fsync 2>/dev/null'
 timed disk-write 'dd if=/dev/zero of=/dev/vda bs=1M count=128 conv=fsync 2>/dev/null'
 timed disk-read 'dd if=/dev/vda of=/dev/null bs=1M 2>/dev/null'
 head -c 16000000 /dev/zero >/tmp/page
@@ -66,6 +68,7 @@ run_jobs() {
 		curl -sSf --noproxy "*" -o /dev/null http://127.0.0.1:8000/page
 		touch "$1/share/done"
 		wait $!' - "$work" "$BUILD/telemark" "${bios[@]}" --share "$work/share:/mnt" \
+		--share-exclusive "$work/exclusive:/exclusive" \
 		--disk "$work/disk" --forward 8000:80 --file "$work/timed-jobs" --cmd '. /bin/timed-jobs' ||
 		die "the guest's jobs failed: $(tail "$work/times")"
 	awk '{ print $1, $3 - $2 }' "$work/times" | record "$1"
@@ -75,11 +78,14 @@ interleave run_jobs Telemark skiboot
 table 'Devices: seconds' Telemark skiboot
 row 'Share: read 128 MiB' share-read 1
 row 'Share: write 128 MiB' share-write 1
+row 'Exclusive share: read 128 MiB' exclusive-read 1
+row 'Exclusive share: write 128 MiB' exclusive-write 1
 row 'Disk: read 128 MiB' disk-read 1
 row 'Disk: write 128 MiB' disk-write 1
 row 'Network: send 16 MB' network 1
 
-printf '%s\n' 'output 30' 'share-read 3.2' | record limit
+printf '%s\n' 'output 30' 'share-read 1.28' 'share-write 6.4' | record limit
 table 'Fixed limits: seconds' Telemark limit
 row 'Standard output: 50 MB' output 1
-row 'Share: 128 MiB at 40 MiB/s' share-read 1
+row 'Share: read at 100 MiB/s' share-read 1
+row 'Share: write at 20 MiB/s' share-write 1

@@ -14,3 +14,13 @@ MATRIX_TESTS += test/tools/launcher/own-root.sh test/tools/launcher/own-kernel.s
 	$(DEVICE_TEST),--machine=powernv9 \
 	$(DEVICE_TEST),--machine=powernv11,--kernel=latest $(DEVICE_TEST),--kernel=6.1,--qemu=7.2 \
 	$(DEVICE_TEST),--bios=skiboot $(DEVICE_TEST),--bios=skiboot-telemark,--kernel=6.12-64k
+
+SHARE_TEST := test/tools/launcher/shares.sh
+SHARE_PROGRAMS := $(addprefix $(BUILD)/test/tools/launcher/share-,traffic map create)
+$(SHARE_PROGRAMS): $(BUILD)/test/tools/launcher/%: $(BUILD)/ppc64le/test/tools/launcher/guest/%.o FORCE
+	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
+$(BUILD)/test/tools/launcher/share-traffic-host: $(BUILD)/host/test/tools/launcher/guest/share-traffic.o FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+TESTS += $(SHARE_TEST),1
+MATRIX_TESTS += $(SHARE_TEST),2,--kernel=6.1 $(SHARE_TEST),3,--kernel=latest
+TEST_NEEDS += $(SHARE_PROGRAMS) $(BUILD)/test/tools/launcher/share-traffic-host
