@@ -68,7 +68,7 @@ host_side=$!
 launcher=$!
 
 opened_or_ended() {
-	[[ -e $plain/opened ]] || is_gone $launcher
+	[[ -e $plain/opened ]] || is_gone "$launcher"
 }
 
 overlaps() {
