@@ -10,7 +10,7 @@ $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Ii
 
 $(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c) \
 		$(COMMON_SOURCES)) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lelf -lfdt -lseccomp -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lelf -lfdt -ljson-c -lseccomp -o $@)
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
 	$(copy)
@@ -69,7 +69,7 @@ define RUN_HELP
   SHARE_EXCLUSIVE='DIR[:PATH]...'   faster, for folders that only the guest uses
   PACKAGES='NAME...'    Debian's packages in the guest
   ROOT=DIR              your own ppc64el tree as the guest's root
-  DISK='FILE...'        raw images, as /dev/vda and so on
+  DISK='FILE...'        raw or qcow2 images, as /dev/vda and so on
   NET=0|1               let the guest reach the network
   FORWARD='[ADDR:]HOST:GUEST[/udp]...'   ports of the host that lead to the guest
   CMD='COMMAND'         for "make run": its output and failure become make's

@@ -169,7 +169,6 @@ make_guest() {
 	done
 	copy_linked "$tree/usr/bin/perf" root/bin/perf
 	copy_linked "$tree/sbin/kexec" root/bin/kexec
-	ls root/lib >"$result/libraries"
 	# Not compressed: unpacking is slower in an emulated CPU than copying.
 	(cd root && find . -mindepth 1 | LC_ALL=C sort |
 		cpio --quiet -o -H newc -R 0:0) >"$result/base.cpio"
