@@ -4,7 +4,7 @@
 
 TESTS += $(addprefix test/tools/launcher/,refusals.sh choices.sh engine.sh command.sh endings.sh shell.sh \
 	selftest.sh full-disk.sh packages.sh$(comma)20)
-TESTS += test/tools/launcher/own-programs.sh
+TESTS += $(addprefix test/tools/launcher/,own-programs.sh disk-formats.sh saving.sh system.sh)
 TEST_NEEDS += $(RUN_NEEDS) $(RDMA_TOOL)
 
 DEVICE_TEST := test/tools/launcher/devices.sh

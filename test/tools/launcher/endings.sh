@@ -26,9 +26,6 @@ capture "$telemark" --cmd 'echo c >/proc/sysrq-trigger'
 check 'a panic fails with its reason' ended 125 'panicked (sysrq triggered crash)'
 check "a panic shows the console's tail" ended 125 'Call Trace'
 
-capture "$telemark" --cmd 'poweroff -f'
-check 'an early power-off fails' ended 125 'powered off before the command ended'
-
 capture "$telemark" --bios "$work/checkstop" --payload none
 check 'a checkstop fails' ended 125 'checkstopped'
 
@@ -44,16 +41,16 @@ echo "echo '$words'; sleep 3; echo '<2>$words' >/dev/kmsg" |
 	"$telemark" --cores 1 --shell --timeout 300 >/dev/null 2>"$work/err"
 check 'text that looks like a panic ends no shell' same "$?$(<"$work/err")" 0
 
-# A QEMU that drops the flags for gdb, and so waits for none and opens no port.
-cat >"$work/qemu" <<EOF
-#!/bin/bash
-[[ \$* != *-gdb* ]] || set -- "\${@:1:\$#-3}"
-exec "$("$build/setup/fetch" qemu-10.0)/qemu-system-ppc64" "\$@"
-EOF
-chmod +x "$work/qemu"
-"$telemark" --cores 1 --qemu "$work/qemu" --gdb --cmd 'echo c >/proc/sysrq-trigger' 2>"$work/gdb" &
+"$telemark" --cores 1 --gdb --cmd 'echo c >/proc/sysrq-trigger' 2>"$work/gdb" &
+eventually grep -q 'waiting for gdb' "$work/gdb"
+socket=$(sed -n "s/.*'target remote \(.*\)'$/\1/p" "$work/gdb")
+check "gdb's socket is in a private folder" same "$(stat -c %a "${socket%/*}")" 700
+gdb-multiarch -batch -ex 'set remotetimeout 300' -ex "target remote $socket" -ex detach &>"$work/out"
+check 'gdb connects to the socket' has detached "$work/out"
 check 'a panic under --gdb is reported' eventually grep -q 'panicked (sysrq.*stays for' "$work/gdb"
 check 'a panic under --gdb leaves QEMU running' kill $!
+wait $! 2>/dev/null
+check "gdb's socket is removed" test ! -e "${socket%/*}"
 
 # A stand-in for QEMU, with a boot that goes well and then nothing more.
 cat >"$work/qemu" <<'EOF'
@@ -63,6 +60,7 @@ echo 'an old boot message'
 printf '\xf7\xf9\xfd\xf8\xf9\xfc\xfd\xf9\xfd\xfc\xf9\xfd\xfc\xf9\xfd\xff\xf8\xf9\xfa' # hello
 exec sleep 600
 EOF
+chmod +x "$work/qemu"
 capture "$telemark" --qemu "$work/qemu" --timeout 3
 check 'a time-out after the boot shows no boot message' \
 	same "$(<"$work/err")" 'telemark: timed out after 3 s before the command ended'

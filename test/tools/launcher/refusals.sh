@@ -23,6 +23,15 @@ echo text | tee "$work/text" "$work/other/text" >"$work/busybox"
 
 check 'refuses an unknown flag' dry_run_fails 'see --help' --colour
 check 'refuses a stray argument' dry_run_fails "unexpected argument 'ls'" ls
+for switch in net shell kexec deep-stop verbose; do
+	check "refuses a value for --$switch" dry_run_fails "$switch takes no value" --$switch=0
+done
+check "passes on a value that looks like a switch" asks_qemu_for ' --net=0' --qemu-arg --net=0
+check 'refuses two commands' dry_run_fails 'given twice' --cmd true --cmd=false
+check 'keeps each --append' asks_qemu_for ' a=1 b=2' --append a=1 --append b=2
+check 'refuses --append with no payload' dry_run_fails 'no command line' --payload none --append a
+check "takes gdb's port" asks_qemu_for 'tcp:127.0.0.1:4321' --gdb=4321
+check 'refuses a port that is none' dry_run_fails 'takes a port' --gdb=0
 check 'refuses an unknown machine' dry_run_fails "unknown machine 'powernv8'" --machine powernv8
 check 'refuses a count that is no number' dry_run_fails 'takes a whole number' --cores 2x
 check 'refuses 3 chips' dry_run_fails 'chips, not 3' --chips 3
