@@ -15,7 +15,7 @@ PREFIX ?= /usr/local
 INSTALL_PROGRAMS += $(LAUNCHER) $(CATALOG_TOOL)
 INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN)
 INSTALL_MANUALS += $(wildcard external/*/*.[1-8])
-INSTALL_DOCUMENTS += README.md LICENSE doc external/package/copyright
+INSTALL_DOCUMENTS += README.md CHANGELOG.md LICENSE doc external/package/copyright
 
 # RUN_NEEDS fills these folders, which no rule names.
 LAUNCHER_FOLDERS = $(GUEST) $(BUILD)/setup $(BUILD)/selftest

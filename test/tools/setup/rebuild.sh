@@ -7,7 +7,7 @@
 
 tree="$work/it's my work"
 mkdir "$tree"
-cp -R Makefile README.md LICENSE core doc external hw include libfdt test "$tree"
+cp -R Makefile README.md CHANGELOG.md LICENSE core doc external hw include libfdt test "$tree"
 cd "$tree" || exit
 
 run_make() {
