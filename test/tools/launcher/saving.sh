@@ -34,7 +34,7 @@ wait_for_launcher() {
 make_qcow2 "$work/disk"
 start --disk "$work/disk" --cmd 'mke2fs -F /dev/vda >/dev/null && mkdir /mnt && mount /dev/vda /mnt
 	seq 100000 >/mnt/numbers; cat /sys/block/vda/size
-	trap "echo bye >/mnt/last; exit" TERM; '"$job"'; while :; do sleep 1; done'
+	trap "telemark-session flush; echo bye >/mnt/last; exit" TERM; '"$job"'; while :; do sleep 1; done'
 kill -INT -- "-$launcher"
 wait_for_launcher
 check 'Ctrl-C ends the launcher by its signal, with no complaint' same "$status$(grep telemark "$work/err")" 130
@@ -64,16 +64,31 @@ type_quit_key() {
 type_quit_key | SHELL=/bin/bash script -qc "${guest[*]@Q} --shell" /dev/null >"$work/screen"
 check 'Ctrl-] saves a share' is_saved
 
-start --cmd "$job; sleep 1000"
+# This guest stays alive, but can never write its share out.
+stuck=(--cmd "$job"'; mkdir /tmp/m; truncate -s 1M /tmp/fs; mke2fs -F /tmp/fs >/dev/null
+	mount -o loop /tmp/fs /tmp/m; fsfreeze --freeze /tmp/m; echo stuck; touch /tmp/m/file')
+start "${stuck[@]}"
+eventually grep -q stuck "$work/out"
 qemu=$(pgrep -P "$launcher")
-kill -STOP "$qemu"
 kill -TERM "$launcher"
 check 'a long wait for the guest is explained' eventually grep -q 'waiting for the guest' "$work/err"
 kill -TERM "$launcher"
 wait_for_launcher
-check 'a second signal ends a stuck guest, and says what that costs' ended 143 'did not save its shares'
+check 'a second signal ends the guest, and says what that costs' ended 143 'because it was ended at once'
 check 'a second signal leaves no QEMU' is_gone "$qemu"
 
-capture "${guest[@]}" --cmd "$job; echo c >/proc/sysrq-trigger"
+capture "${guest[@]}" --cmd '[ $BOOT_COUNT = 2 ] || echo b >/proc/sysrq-trigger; echo c >/proc/sysrq-trigger'
 check 'a crash says that nothing was saved' ended 125 'did not save its shares and disks, because it crashed'
+check 'a reset that skips the saving fails the run' ended 125 'restarted without saving'
+
+# Each number goes to the exclusive share first, so that file can never be behind.
+mkdir "$work/plain"
+count='(i=0; while :; do echo $((i += 1)) >&3; echo $i >&4; done) 3>/share/$BOOT_COUNT 4>/plain/$BOOT_COUNT &
+	until [ -s /plain/$BOOT_COUNT ]; do sleep 0.1; done'
+capture "${guest[@]}" --kexec --share "$work/plain:/plain" --cmd "$count; kexec-then '$count'"
+has_every_number() {
+	same "$status" 0 && cmp -n "$(wc -c <"$work/plain/$1")" "$work/"{plain,share}"/$1"
+}
+check "a kexec keeps a background program's writes" has_every_number 1
+check "the command's end keeps a background program's writes" has_every_number 2
 finish

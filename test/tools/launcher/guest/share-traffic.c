@@ -29,7 +29,6 @@
 #define ROUNDS_APART 8 /* No writer is further ahead of the other side. */
 #define TURNS	     12
 #define MAX_CHUNK    20000
-#define MAX_RECORD   1024 /* Linux may split a longer append. */
 #define STRIPE	     1500 /* so that writers share pages */
 
 enum file {
@@ -74,8 +73,7 @@ static uint64_t hash(enum file file, int writer, int round, size_t index)
 /* Makes what a writer writes to a file in a round. Its first byte names the writer. */
 static size_t make_piece(uint8_t *piece, enum file file, int writer, int round)
 {
-	size_t most = file == LOG ? MAX_RECORD : MAX_CHUNK;
-	size_t size = file == STRIPES ? STRIPE : 1 + hash(file, writer, round, 0) % most;
+	size_t size = file == STRIPES ? STRIPE : 1 + hash(file, writer, round, 0) % MAX_CHUNK;
 
 	piece[0] = 1 + writer;
 	for (size_t i = 1; i < size; i++)

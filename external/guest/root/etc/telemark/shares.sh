@@ -23,4 +23,5 @@ share() {
 # With cache=loose, Linux trusts its own idea of a file's size, so stat() does no harm.
 exclusive_share() {
 	mount_9p "$1" cache=loose "$2"
+	note_caches
 }
