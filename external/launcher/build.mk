@@ -34,8 +34,8 @@ launcher-scripts: $(LAUNCHER_SCRIPTS) $(SELFTEST_FILES)
 	$(call prune,$(BUILD)/selftest,$^)
 
 # Everything that a boot needs.
-RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(CATALOG_TOOL) guest need-run \
-	$(if $(value BIOS),,$(BUILD)/telemark.lid) \
+RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(BUILD)/share-guard.so $(CATALOG_TOOL) \
+	guest need-run $(if $(value BIOS),,$(BUILD)/telemark.lid) \
 	$(if $(filter skiboot-telemark,$(value BIOS)),skiboot) \
 	$(if $(filter /usr/share/qemu/%,$(value BIOS)),need-qemu-data)
 

@@ -16,7 +16,7 @@ MATRIX_TESTS += test/tools/launcher/own-root.sh test/tools/launcher/own-kernel.s
 	$(DEVICE_TEST),--bios=skiboot $(DEVICE_TEST),--bios=skiboot-telemark,--kernel=6.12-64k
 
 SHARE_TEST := test/tools/launcher/shares.sh
-SHARE_PROGRAMS := $(addprefix $(BUILD)/test/tools/launcher/share-,traffic map create)
+SHARE_PROGRAMS := $(addprefix $(BUILD)/test/tools/launcher/share-,traffic map create handles)
 $(SHARE_PROGRAMS): $(BUILD)/test/tools/launcher/%: $(BUILD)/ppc64le/test/tools/launcher/guest/%.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 $(BUILD)/test/tools/launcher/share-traffic-host: $(BUILD)/host/test/tools/launcher/guest/share-traffic.o FORCE

@@ -9,8 +9,8 @@
 seed=$1
 programs=$(realpath "$build/test/tools/launcher")
 plain=$work/plain fixed=$work/fixed exclusive=$work/outer/exclusive
-mkdir -p "$plain"/{traffic,rights/group} "$fixed" "$exclusive"/{traffic,inner} "$exclusive-not"
-cp "$programs"/share-{traffic,create} "$fixed"
+mkdir -p "$plain"/{traffic,handles,rights/group} "$fixed" "$exclusive"/{traffic,handles,inner} "$exclusive-not"
+cp "$programs"/share-{traffic,create,handles} "$fixed"
 cp "$programs/share-map" "$plain"
 echo 'old text' | tee "$plain/mapped" "$exclusive/mapped" >"$fixed/followed"
 
@@ -25,6 +25,9 @@ say() { echo "$1: $(sh -c "$2" 2>&1 | xargs)"; }
 
 cd /plain/traffic && say plain "/fixed/share-traffic 1 $1"
 cd /exclusive/traffic && say exclusive "/fixed/share-traffic 0 $1 & /fixed/share-traffic 1 $1; wait"
+for share in plain exclusive; do
+	cd /$share/handles && say "$share handles" '/fixed/share-handles && echo done'
+done
 
 exec 3</fixed/followed
 cat <&3 >/dev/null
@@ -110,6 +113,15 @@ check 'so does the guest in an exclusive share' said 'exclusive:( side .: every 
 check 'the host has those bytes of the exclusive share afterwards' \
 	same "$(cd "$exclusive/traffic" && "$programs/share-traffic-host" read "$seed")" \
 	'side 0: every byte is right'
+for share in "$plain" "$exclusive"; do
+	kind=${share##*/}
+	check "$kind: a rotated log and its successor can both be changed" said "$kind handles: .*done"
+	check "$kind: a file opened to read and append gets each byte once" \
+		same "$(<"$share/handles/appended")" one,two,three
+	check "$kind: a change to an open file spares the file that has taken its name" \
+		same "$(cd "$share/handles" && grep . replaced removed log log.1 | xargs &&
+			stat -c %a replaced)" $'replaced:new removed:new log:new log.1:old\n644'
+done
 check 'an open file of a read-only share shows what the host appends and rewrites' \
 	said 'after: more new text more'
 check 'imc-rdma serves the fresh bytes of such a file' \
@@ -129,6 +141,15 @@ check 'an exclusive share cannot hold another share of the run' \
 check 'an exclusive share cannot lie in another share of the run' \
 	overlaps "/exclusive' overlaps the share '.*/outer'" --share-exclusive "$exclusive" \
 	--share-ro "$work/outer"
+
+# What QEMU does for "chown 0:0" in the guest, with the launcher run by an ordinary user.
+chown_as_user() {
+	local user=()
+	((EUID)) || user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+	"${user[@]}" sh -c 'file=$(mktemp) && LD_PRELOAD=/dev/fd/3 chown 0:0 "$file"
+		status=$?; rm "$file"; exit $status' 3<"$build/share-guard.so"
+}
+check "the guest's root can own an ordinary user's files" chown_as_user
 
 cd "$plain/rights" || exit
 check 'mkdir, chmod, cp -a and tar work, in a setgid folder too' said 'ordinary: works'
