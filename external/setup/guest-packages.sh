@@ -48,13 +48,13 @@ configure_pam() {
 
 make_usual_settings() (
 	cd "$result" || exit
-	cp usr/share/base-passwd/passwd.master etc/passwd
+	sed '/^nobody:/s,/usr/sbin/nologin,/bin/sh,' usr/share/base-passwd/passwd.master >etc/passwd
 	cp usr/share/base-passwd/group.master etc/group
 	cp usr/share/base-files/{profile,motd} usr/share/libc-bin/nsswitch.conf etc
 	printf '%s\n' {,/usr}/bin/{sh,bash,dash} >etc/shells
 	ln -sf ../proc/self/mounts etc/mtab
 	[[ ! -d usr/share/zoneinfo ]] || ln -sf /usr/share/zoneinfo/Etc/UTC etc/localtime
-	[[ ! -f etc/pam.d/other ]] || configure_pam
+	[[ ! -d etc/pam.d ]] || configure_pam
 )
 
 bundle_certificates() {

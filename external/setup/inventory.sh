@@ -30,7 +30,8 @@ first_missing() {
 first_rewritten() (
 	local report
 	cd "$1" || exit
-	[[ $(find . -type f -newer $inventory -print -quit 2>/dev/null) ]] || return 0
+	[[ $(find . -type f ! -name "$inventory*" \( -newer $inventory -o -cnewer $inventory \) \
+		-print -quit 2>/dev/null) ]] || return 0
 	if report=$(LC_ALL=C md5sum --check --quiet $checksums 2>/dev/null); then
 		touch $inventory 2>/dev/null
 	else

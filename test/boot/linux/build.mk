@@ -51,4 +51,4 @@ need-components: | need-run
 		kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest; do \
 		$(FETCH) $$component >/dev/null || exit; \
 	done
-	$(FETCH) packages numactl prometheus-node-exporter python3-minimal >/dev/null
+	$(FETCH) packages numactl prometheus-node-exporter python3-minimal util-linux >/dev/null

@@ -35,6 +35,9 @@ for packer in gzip xz; do
 	check "refuses an image that $packer packed" is_refused "$packer format.*unpack it"
 done
 
+tar cf "$image" README.md
+check 'refuses a tar archive, such as an OVA' is_refused 'tar format.*unpack it'
+
 while read -r offset byte cause; do
 	make_qcow2 "$image"
 	put "$image" "$offset" "$byte"

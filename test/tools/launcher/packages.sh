@@ -10,7 +10,7 @@ move_to_near_host "$@" || { skip 'packages work in the guest' 'no network namesp
 "${CROSS:-powerpc64le-linux-gnu-}gcc" -D_GNU_SOURCE -fopenmp test/tools/launcher/guest/openmp.c \
 	-o "$work/openmp" || bail_out 'cannot compile'
 
-# An exclusive share is cached, so reading it makes copies. A plain one is read by DMA.
+# Reading from an exclusive share copies each byte into Linux's cache.
 mkdir "$work"/{data,cached}
 size=$(($1 * 1000000))
 truncate -s $((size - 1)) "$work/cached/input"
@@ -24,7 +24,7 @@ print(size, chr(last), file=open("result", "w"))
 EOF
 
 "$telemark" --chips 2 --cores 1 --timeout 900 \
-	--packages 'numactl prometheus-node-exporter python3-minimal' \
+	--packages 'numactl prometheus-node-exporter python3-minimal util-linux' \
 	--share "$work/data" --share-exclusive "$work/cached" \
 	--file "$work/openmp" --forward 9100:9100 --cmd "cd $work/data"'
 	mkdir /tmp/metrics
@@ -38,6 +38,7 @@ EOF
 	python3 -v -c "import argparse" 2>imports
 	echo modes $(stat -Lc %a / /etc /etc/passwd /root /usr/bin/env /var/tmp /var/lock)
 	python3 -c "import os, socket; os.setuid(65534); print(socket.gethostbyname(\"localhost\"))"
+	su nobody -c "id -un"
 	echo ready
 	until [ -e scraped ]; do sleep 0.2; done' >"$work/out" 2>"$work/err" &
 launcher=$!
@@ -46,8 +47,9 @@ is_ready_or_ended() {
 	grep -q ready "$work/out" || is_gone "$launcher"
 }
 
-counted_the_reads() {
-	jq -e "[.chips[].memory_read_bytes.value] | add > 0.9 * $size" "$work/data/stat.json" >/dev/null
+counted_the_copies() {
+	jq -e "[.chips[].memory_written_bytes.value] | add > 0.9 * $size" "$work/data/stat.json" >/dev/null ||
+		! jq -c '.chips[].memory_written_bytes' "$work/data/stat.json" | note
 }
 
 eventually is_ready_or_ended
@@ -61,9 +63,10 @@ check "Python finds its library's bytecode" has 'argparse.*\.pyc matches' "$work
 check 'Python compiles nothing of its library' lacks 'code object from .*\.py$' "$work/data/imports"
 check 'the root has the usual modes' has '^modes 755 755 644 700 755 1777 1777$' "$work/out"
 check 'an ordinary user can look up localhost' has '^127\.0\.0\.1$' "$work/out"
+check "util-linux's su makes one" has '^nobody$' "$work/out"
 check "Python reads $1 MB from a share, and its result reaches the host" \
 	same "$(<"$work/data/result")" "$size x"
-check "imc stat counts the copies that Python's reads make" counted_the_reads
+check "imc stat counts the copies that Python's reads make" counted_the_copies
 check "node_exporter in the guest is scraped through a forwarded port" \
 	has '^imc_.*chip="1"' "$work/scrape"
 

@@ -29,6 +29,11 @@ done
 check "passes on a value that looks like a switch" asks_qemu_for ' --net=0' --qemu-arg --net=0
 check 'refuses two commands' dry_run_fails 'given twice' --cmd true --cmd=false
 check 'refuses two logs' dry_run_fails 'console-log is given twice' --console-log a --console-log b
+ln -s text "$work/link"
+for flag in --disk --file --kernel --scom-trace; do
+	check "refuses a log that would overwrite the file of $flag" \
+		dry_run_fails 'would overwrite' $flag "$work/text" --console-log "$work/link"
+done
 check 'refuses a share on a link to /bin' dry_run_fails 'would hide' --share "$work:/usr/bin"
 check 'keeps each --append' asks_qemu_for ' a=1 b=2' --append a=1 --append b=2
 check 'refuses --append with no payload' dry_run_fails 'no command line' --payload none --append a

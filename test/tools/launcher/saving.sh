@@ -34,6 +34,7 @@ wait_for_launcher() {
 make_qcow2 "$work/disk"
 start --disk "$work/disk" --cmd 'mke2fs -F /dev/vda >/dev/null && mkdir /mnt && mount /dev/vda /mnt
 	seq 100000 >/mnt/numbers; cat /sys/block/vda/size
+	truncate -s 1M /mnt/image && losetup -f /mnt/image
 	trap "telemark-session flush; echo bye >/mnt/last; exit" TERM; '"$job"'; while :; do sleep 1; done'
 kill -INT -- "-$launcher"
 wait_for_launcher

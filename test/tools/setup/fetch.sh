@@ -52,6 +52,10 @@ overwrite() {
 	printf X 1<>"$1" && touch -d '1 minute' "$1"
 }
 
+overwrite_and_backdate() {
+	sleep 0.1 && overwrite "$1" && touch -d yesterday "$1"
+}
+
 download_ends_with_launcher() {
 	local launcher download deadline
 	start_afresh
@@ -112,6 +116,7 @@ library=$TELEMARK_CACHE/sysroot/usr/libfdt.a
 check 'a file that has left the cache comes back' repaired rm "$library"
 check 'a file that was cut short comes back' repaired truncate -s 3 "$library"
 check 'a file that was overwritten comes back, though its size is the same' repaired overwrite "$library"
+check 'it comes back though its time is old' repaired overwrite_and_backdate "$library"
 rm "$TELEMARK_CACHE"/sysroot/.inventory* "$library"
 capture "$fetch" sysroot
 check 'a folder with no list of its files is made again' fetched usr/libfdt.a 'libfdt-dev 2'
