@@ -114,6 +114,14 @@ void write_scom(unsigned int chip, uint32_t reg, uint64_t value)
 	scom_store(&machine, XSCOM_BASE + chip * current->chip_stride + reg * 8ul, value);
 }
 
+uint64_t read_scom(uint32_t reg)
+{
+	uint64_t value = 0;
+
+	assert_true(scom_load(&machine, XSCOM_BASE + reg * 8ul, &value));
+	return value;
+}
+
 void write_core(unsigned int core, enum reg reg, uint64_t value)
 {
 	write_scom(0, current->address_of(reg, core), value);

@@ -10,6 +10,8 @@
 
 #define RUNNING	      0xe800000000000000ul
 #define STOPPED	      0xe000000000000000ul
+#define IBM_RUNNING   0x9000000000000000ul
+#define IBM_STOPPED   0x8000000000000000ul
 #define LDBAR_THREAD  0x8000000000000000ul
 #define LDBAR_TRACING 0x4000000000000000ul
 
@@ -54,7 +56,8 @@ void power_on_fused(const struct generation *generation);
 struct thread *add_thread(uint32_t pir);
 
 void write_scom(unsigned int chip, uint32_t reg, uint64_t value);
-/* These two are on chip 0. */
+/* These are on chip 0. */
+uint64_t read_scom(uint32_t reg);
 void write_core(unsigned int core, enum reg reg, uint64_t value);
 void start_core(unsigned int core, uint64_t page);
 

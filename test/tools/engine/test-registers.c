@@ -75,6 +75,48 @@ TEST(the_log_decodes_each_value)
 	assert_reported("core 23: PIR 0x5f LDBAR thread at 0x6000");
 }
 
+static bool counts_in_mode(struct thread *thread, uint64_t htm_mode)
+{
+	uint64_t before = peek(PAGE(0) + NON_IDLE_INST);
+
+	write_core(0, HTM_MODE, htm_mode);
+	execute_and_post(thread, 1024);
+	return peek(PAGE(0) + NON_IDLE_INST) > before;
+}
+
+TEST(skiboots_htm_values_work_everywhere_and_ibms_from_power10_on)
+{
+	for_each_item(generation, generations) {
+		struct thread *thread;
+
+		power_on(generation);
+		thread = add_thread(0);
+		write_core(0, PDBAR, PAGE(0));
+		assert_true(counts_in_mode(thread, RUNNING));
+		assert_false(counts_in_mode(thread, STOPPED));
+		assert_int_equal(counts_in_mode(thread, IBM_RUNNING), generation != POWER9);
+		assert_false(counts_in_mode(thread, IBM_STOPPED));
+	}
+}
+
+TEST(ima_status_follows_its_own_engine_and_cannot_be_written)
+{
+	for_each_item(generation, generations) {
+		uint32_t status = generation->address_of(HTM_MODE, 5) + 0xa;
+		uint64_t stopped = generation == POWER9 ? 0 : 0x0010000000000000;
+		uint64_t running = generation == POWER9 ? 0x4000000000000000 : 0x4020000000000000;
+
+		power_on(generation);
+		start_core(4, PAGE(0));
+		write_scom(0, status, ~0ul);
+		assert_int_equal(read_scom(status), stopped);
+		start_core(5, PAGE(1));
+		assert_int_equal(read_scom(status), running);
+		write_core(5, HTM_MODE, IBM_STOPPED);
+		assert_int_equal(read_scom(status), stopped);
+	}
+}
+
 TEST(only_power9_power10_and_power11_are_modelled)
 {
 	assert_non_null(layout_find(0x004e1202));
