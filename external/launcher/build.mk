@@ -35,7 +35,7 @@ launcher-scripts: $(LAUNCHER_SCRIPTS) $(SELFTEST_FILES)
 
 # Everything that a boot needs.
 RUN_NEEDS := $(LAUNCHER) launcher-scripts $(ENGINE_PLUGIN) $(BUILD)/share-guard.so $(CATALOG_TOOL) \
-	guest need-run $(if $(value BIOS),,$(BUILD)/telemark.lid) \
+	$(BUILD)/opal-trace.so guest need-run $(if $(value BIOS),,$(BUILD)/telemark.lid) \
 	$(if $(filter skiboot-telemark,$(value BIOS)),skiboot) \
 	$(if $(filter /usr/share/qemu/%,$(value BIOS)),need-qemu-data)
 
@@ -72,6 +72,8 @@ define RUN_HELP
   DISK='FILE...'        raw or qcow2 images, as /dev/vda and so on
   NET=0|1               let the guest reach the network
   FORWARD='[ADDR:]HOST:GUEST[/udp]...'   ports of the host that lead to the guest
+  OPAL_TRACE=FILE       save each OPAL call, and what the IMC calls write
+  OPAL_TRACE_OPTIONS=LIST   all, imc or diff; see doc/debugging.md
   CMD='COMMAND'         for "make run": its output and failure become make's
   TIMEOUT=300|SECONDS   0 for none, the default of "make shell"
 endef

@@ -13,7 +13,8 @@
 PREFIX ?= /usr/local
 
 INSTALL_PROGRAMS += $(LAUNCHER) $(CATALOG_TOOL)
-INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN) $(BUILD)/share-guard.so
+INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN) $(BUILD)/opal-trace.so \
+	$(BUILD)/share-guard.so
 INSTALL_MANUALS += $(wildcard external/*/*.[1-8])
 INSTALL_DOCUMENTS += README.md CHANGELOG.md LICENSE doc external/package/copyright
 

@@ -13,7 +13,8 @@ function choose_rule(    layouts, tool, program)
 {
 	layouts = "include/imc-(state|nest-area)[.]h"
 	tool = layouts "|include/(lib/|layout[.]h|opal-api[.]h)|external/(common/|guest/wire[.]h)" \
-		"|hw/imc/(telemark-imc|catalog/catalog)[.]h|external/rdma/imc-rdma[.]h"
+		"|hw/imc/(telemark-imc|catalog/catalog)[.]h|external/rdma/imc-rdma[.]h" \
+		"|external/opal-trace/(opal-trace|event)[.]h"
 	program = source
 	sub("^external/", "", program)
 	sub("/.*", "", program)
@@ -24,6 +25,7 @@ function choose_rule(    layouts, tool, program)
 	rule("hw/imc[.]c", "include/|hw/imc/telemark-imc[.]h")
 	rule("core/|hw/", "include/|core/")
 	rule("external/engine/", "external/engine/")
+	rule("external/opal-trace/", "external/opal-trace/|external/engine/qemu/(api|compat|guest)[.]h")
 	rule("external/skiboot/", "hw/imc/telemark-imc[.]h")
 	rule("external/", tool "|external/" program "/")
 	rule("test/", ".")
