@@ -105,6 +105,7 @@ check "no file holds the checkout's path" \
 capture env -C / "$root/bin/telemark" --catalog "$PWD/hw/catalogs/power9.dts"
 check 'the installed launcher packs a catalog and runs the demonstration' \
 	printed '^ +sort +[1-9][0-9,]+ +[1-9]'
+check 'the demonstration ends with calls from its trace' printed '^ +chip 0 nest command <- 1 resume$'
 
 check 'the built-in catalogs are installed' diff -r -x '*.mk' hw/catalogs "$root/share/telemark/catalogs"
 
