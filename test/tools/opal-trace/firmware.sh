@@ -14,6 +14,8 @@ port)
 	flags=(--payload "$build/client/traced-big.elf" --bios "$port")
 	;;
 esac
+catalog=hw/catalogs/power10.dts
+[[ $machine != powernv9 ]] || catalog=hw/catalogs/power9.dts
 
 count() {
 	grep -cE -- "$1" "$trace"
@@ -35,7 +37,7 @@ writes_seen_by_qemu() {
 }
 
 capture "$telemark" --machine "$machine" --chips 2 --cores 1 "${flags[@]}" \
-	--catalog "hw/catalogs/power${machine#powernv}.dts" --opal-trace "$trace" --scom-trace "$work/scom"
+	--catalog $catalog --opal-trace "$trace" --scom-trace "$work/scom"
 check 'the client runs to its end' has '^1\.\.0' "$work/out"
 check 'a call has its time, CPU, arguments and result' \
 	has '^[0-9]+\.[0-9]{6} cpu 0x[01]00 IMC_COUNTERS_INIT\(type=CORE, address=0x10200000, pir=0x100\) = SUCCESS$' "$trace"
