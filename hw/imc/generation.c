@@ -65,6 +65,18 @@ static const struct imc_nest_rule power9_nest[] = {
 	{ NULL, 0, 0 }
 };
 
+/* These are the events for which IBM's catalog disagrees with IBM's microcode. */
+static const struct imc_nest_place power9_places[] = {
+	{ "PM_XLINK", 0x118, 0x1d8 },
+	{ "PM_NX_",   0x1d8, 0x218 },
+	{ "PM_NTL",   0x228, 0x2e8 }, /* this and the next three are NVLink's */
+	{ "PM_ATS_",  0x2e8, 0x308 },
+	{ "PM_XTS_",  0x308, 0x328 },
+	{ "PM_NPCQ",  0x668, 0x6c8 },
+	{ "PM_CEN",   0, 0 }, /* the Centaur memory buffers are never posted */
+	{ NULL, 0, 0 }
+};
+
 static const struct imc_nest_rule power10_nest[] = {
 	UNIT("pb", 0),
 	COMBINED("mcs01", 1, 4), COMBINED("mcs23", 5, 8),
@@ -102,6 +114,7 @@ static const struct imc_generation power9 = {
 	.trace_setting = TRACE_SETTING(1),
 	.has_trace = power9_has_trace,
 	.nest_rules = power9_nest,
+	.nest_places = power9_places,
 	.builtin_catalog = timc_builtin_power9,
 };
 

@@ -25,6 +25,12 @@ struct imc_nest_rule {
 	uint64_t value;
 };
 
+/* The part of the nest area in which the microcode posts the events whose names begin so. */
+struct imc_nest_place {
+	const char *events;
+	uint32_t start, end;
+};
+
 struct imc_generation {
 	unsigned int cores;
 	struct imc_register htm_mode;
@@ -32,6 +38,7 @@ struct imc_generation {
 	uint64_t trace_setting;
 	bool (*has_trace)(uint32_t pvr);
 	const struct imc_nest_rule *nest_rules; /* ends with a NULL unit */
+	const struct imc_nest_place *nest_places; /* NULL, or ends with NULL events */
 	const void *builtin_catalog;
 };
 

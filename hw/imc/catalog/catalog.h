@@ -47,6 +47,14 @@ enum imc_verdict {
 	IMC_DROPPED_NO_MICROCODE,
 	IMC_DROPPED_UNAVAILABLE,
 	IMC_DROPPED_DEBUG_ONLY,
+	IMC_DROPPED_MISPLACED,
+};
+
+/* What was done to a unit that is kept. */
+enum imc_correction {
+	IMC_UNCORRECTED,
+	IMC_BASE_REMOVED,
+	IMC_EVENTS_WITHHELD,
 };
 
 /* Strings point into the blob. Optional ones are NULL when absent. */
@@ -57,6 +65,7 @@ struct imc_event {
 	const char *scale;
 	const char *unit;
 	uint32_t offset;
+	unsigned int misplaced_in; /* how many of its list's users */
 };
 
 struct imc_event_list {
@@ -65,6 +74,7 @@ struct imc_event_list {
 	struct imc_event *events; /* the well-formed ones */
 	unsigned int count;
 	uint32_t highest_offset;
+	unsigned int users; /* the units that were left when misplaced events were sought */
 	bool faulty;
 	struct reason fault;
 	uint32_t published_as; /* its phandle in the OS's tree, or 0 */
@@ -84,7 +94,8 @@ struct imc_unit {
 	uint32_t list_phandle;
 	struct imc_event_list *list; /* may be NULL in a faulty unit */
 	enum imc_verdict verdict;
-	struct reason why; /* set only if the unit is dropped */
+	enum imc_correction correction;
+	struct reason why; /* set only if the unit is dropped or corrected */
 };
 
 struct imc_origin {
@@ -123,6 +134,15 @@ void timc_catalog_judge(struct timc_catalog *catalog);
 
 /* Drops the units that would count nothing on this machine. */
 void timc_catalog_prune(struct timc_catalog *catalog);
+
+/* Keeps events from reading the wrong counters. timc_catalog_prune() calls this as its last step. */
+void timc_catalog_correct(struct timc_catalog *catalog);
+
+static inline bool imc_event_is_withheld(const struct imc_event_list *list,
+					 const struct imc_event *event)
+{
+	return event->misplaced_in && event->misplaced_in == list->users;
+}
 
 /* Drops a unit. If it is dropped already, it keeps its first reason. */
 #define imc_unit_drop(unit, how, ...)                          \

@@ -58,4 +58,5 @@ void timc_catalog_prune(struct timc_catalog *catalog)
 			imc_unit_drop(unit, IMC_DROPPED_NO_TRACE,
 				      "a processor with PVR 0x%08x has no trace mode", pvr);
 	}
+	timc_catalog_correct(catalog);
 }

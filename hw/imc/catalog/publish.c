@@ -42,6 +42,8 @@ static void publish_list(const struct imc_event_list *list, void *tree)
 	for (unsigned int i = 0; i < list->count; i++) {
 		const struct imc_event *event = &list->events[i];
 
+		if (imc_event_is_withheld(list, event))
+			continue;
 		timc_host_begin_node(tree, event->node);
 		put_string(tree, "event-name", event->name);
 		put_counter(tree, event->offset);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Writes /ibm,opal/imc, which says where the catalog came from and why any unit is missing. */
+/* Writes /ibm,opal/imc, which says where the catalog came from and why any unit is missing or changed. */
 #include "catalog.h"
 
 #include "../nest.h"
@@ -9,6 +9,12 @@ static const char *const causes[] = {
 	[IMC_DROPPED_FAULTY] = "faulty",	   [IMC_DROPPED_NEEDS_CORE] = "needs-core",
 	[IMC_DROPPED_NO_TRACE] = "no-trace",	   [IMC_DROPPED_NO_MICROCODE] = "no-microcode",
 	[IMC_DROPPED_UNAVAILABLE] = "unavailable", [IMC_DROPPED_DEBUG_ONLY] = "debug-only",
+	[IMC_DROPPED_MISPLACED] = "misplaced",
+};
+
+static const char *const corrections[] = {
+	[IMC_BASE_REMOVED] = "base-twice",
+	[IMC_EVENTS_WITHHELD] = "misplaced",
 };
 
 static void report_chips(void *tree)
@@ -30,23 +36,36 @@ static void report_chips(void *tree)
 }
 
 /* A dropped unit's name may not be a valid node name, so it goes in a property. */
+static void report_unit(const struct timc_catalog *catalog, unsigned int index, const char *cause,
+			void *tree)
+{
+	const struct imc_unit *unit = &catalog->units[index];
+	struct reason name;
+
+	reason_set(&name, "%s", unit->node);
+	begin_numbered_node(tree, "unit", index);
+	put_string(tree, "unit-name", name.text);
+	put_string(tree, "cause", cause);
+	put_string(tree, "reason", unit->why.text);
+	timc_host_end_node(tree);
+}
+
 static void report_units(const struct timc_catalog *catalog, void *tree)
 {
+	const struct imc_unit *units = catalog->units;
+
 	timc_host_begin_node(tree, "dropped");
 	put_cell_counts(tree, 0);
-	for (unsigned int i = 0; i < catalog->unit_count; i++) {
-		const struct imc_unit *unit = &catalog->units[i];
-		struct reason name;
+	for (unsigned int i = 0; i < catalog->unit_count; i++)
+		if (units[i].verdict != IMC_KEPT)
+			report_unit(catalog, i, causes[units[i].verdict], tree);
+	timc_host_end_node(tree);
 
-		if (unit->verdict == IMC_KEPT)
-			continue;
-		reason_set(&name, "%s", unit->node);
-		begin_numbered_node(tree, "unit", i);
-		put_string(tree, "unit-name", name.text);
-		put_string(tree, "cause", causes[unit->verdict]);
-		put_string(tree, "reason", unit->why.text);
-		timc_host_end_node(tree);
-	}
+	timc_host_begin_node(tree, "corrected");
+	put_cell_counts(tree, 0);
+	for (unsigned int i = 0; i < catalog->unit_count; i++)
+		if (units[i].verdict == IMC_KEPT && units[i].correction)
+			report_unit(catalog, i, corrections[units[i].correction], tree);
 	timc_host_end_node(tree);
 }
 

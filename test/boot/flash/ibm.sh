@@ -17,7 +17,7 @@ power9)
 	storage=(--ecc --signed) core_events=249 thread_events=61
 	# The second chip has all but capp1, bit 38.
 	chips=2 options=dead=0,vector=1:0xfffffffffdffe000
-	missing=(capp1)
+	missing=(capp1) misplaced=(centaur{0..7} nx)
 	;;
 power10 | power11)
 	# IBM's source is the same for both.
@@ -25,7 +25,7 @@ power10 | power11)
 	storage=() core_events=50 thread_events=50
 	# Link 0 is OpenCAPI, link 1 an A link and the rest X links; there is no nx.
 	options=vector=0:0xffff5b6dbfffff80
-	missing=(xlink{0,1} alink{0,{2..7}} otl{3..7}_{0,1} nx)
+	missing=(xlink{0,1} alink{0,{2..7}} otl{3..7}_{0,1} nx) misplaced=()
 	;;
 *) bail_out "unknown processor '$1'" ;;
 esac
@@ -43,9 +43,12 @@ check "Linux shows all $core_events core events" \
 	same "$(grep -c ^core_imc "$records/events")" "$core_events"
 check "Linux shows all $thread_events thread events" \
 	same "$(grep -c ^thread_imc "$records/events")" "$thread_events"
-check 'the vector prunes its units, and the tree says why' \
-	dropped_are "unavailable no chip's availability vector has it" "${missing[@]}"
-check 'Linux has every other unit' \
-	same "$({ published && printf '%s\n' "${missing[@]}"; } | sort)" "$(catalog_units)"
+check 'the vector prunes its units, and the tree says why' same \
+	"$(dropped | sed -n "s/ unavailable no chip's availability vector has it$//p")" \
+	"$(printf '%s\n' "${missing[@]}" | sort)"
+check 'the units that the microcode does not post are dropped' \
+	same "$(dropped | awk '$2 == "misplaced" { print $1 }' | xargs)" "${misplaced[*]}"
+check 'Linux has every other unit' same \
+	"$({ published && printf '%s\n' "${missing[@]}" "${misplaced[@]}"; } | sort)" "$(catalog_units)"
 ((chips == 1)) || check_first_chip_is_dead
 finish

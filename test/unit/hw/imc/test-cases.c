@@ -123,6 +123,14 @@ static bool should_stay(const char *node, uint64_t vector)
 	return true; /* pau, core, thread and trace have no bit */
 }
 
+/* POWER9's microcode posts nothing where IBM's catalog has these. */
+static bool is_misplaced(int node)
+{
+	const char *prefix = fdt_getprop(blob, node, "events-prefix", NULL);
+
+	return !strcmp(fdt_get_name(blob, node, NULL), "nx@3f8") || !strncmp(prefix, "PM_CEN", 6);
+}
+
 static void check_vector(uint32_t pvr, uint64_t vector)
 {
 	char expected[2048] = "";
@@ -131,7 +139,7 @@ static void check_vector(uint32_t pvr, uint64_t vector)
 	fdt_for_each_subnode(node, blob, 0) {
 		const char *name = fdt_get_name(blob, node, NULL);
 
-		if (strchr(name, '@') && should_stay(name, vector))
+		if (strchr(name, '@') && should_stay(name, vector) && !is_misplaced(node))
 			used += snprintf(expected + used, sizeof(expected) - used, " %.*s",
 					 (int)strcspn(name, "@"), name);
 	}
@@ -238,14 +246,19 @@ static int count_events(const char *name)
 	return count;
 }
 
-TEST(ibms_catalogs_are_published_whole_with_their_offsets_unchanged)
+TEST(ibms_catalogs_are_published_whole_but_for_what_the_microcode_does_not_post)
 {
 	build_ibm_catalog(FAKE_POWER9);
 	publish_on(FAKE_POWER9, 1, ALL);
-	assert_int_equal(count_units(), 41 + 3);
+	assert_int_equal(count_units(), 32 + 3);
 	assert_int_equal(count_events("core"), 249);
 	assert_int_equal(count_events("thread"), 61);
-	assert_int_equal(cell(unit("nvlink0"), "reg"), 0x228);
+	assert_int_equal(count_events("nvlink5"), 16);
+	assert_int_equal(offset_of("nvlink0", "PM_NTL0_CLK_CYC"), 0x228);
+	assert_int_equal(offset_of("nvlink5", "PM_NPCQ2_CREQ_BRICK0"), 0x6a8);
+	assert_int_equal(count_events("xlink2"), 8);
+	assert_dropped("nx@3f8", "misplaced", "does not post");
+	assert_dropped("centaur7@918", "misplaced", "does not post");
 
 	build_ibm_catalog(FAKE_POWER10);
 	publish_with_every_link_mode();
