@@ -127,6 +127,8 @@ USED_BY_ASSEMBLY void boot(const void *tree)
 	pci_start(tree);
 	opal_init();
 	imc_start(real_pointer(imc_state));
+	if (has_boot_argument(tree, "telemark.htm=ibm"))
+		imc_use_ibm_htm_values();
 	facts.catalog = choose_catalog();
 	cpu_gather_threads();
 	facts.boot_pir = cpu_first()->pir;

@@ -100,6 +100,11 @@ void imc_publish_exports(struct tree_writer *out)
 	timc_publish_exports(out);
 }
 
+void imc_use_ibm_htm_values(void)
+{
+	timc_use_ibm_htm_values();
+}
+
 int64_t imc_stop_all(void)
 {
 	return timc_stop_all();

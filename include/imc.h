@@ -16,6 +16,9 @@ size_t imc_state_size(void);
 /* Sets IMC up and pauses the nest microcode. Call it once each chip has its HOMER. */
 void imc_start(void *state);
 
+/* Switches engines with IBM's values from now on. Only for boot. */
+void imc_use_ibm_htm_values(void);
+
 /*
  * Returns this machine's catalog, from @flash if that has a usable one. If @flash is NULL,
  * @no_flash says why. The catalog lies in the boot's working space.

@@ -64,6 +64,7 @@ define RUN_HELP
   ENGINE=1|0            the IMC engine model; without it every count is 0
   ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/engine.md
   DEEP_STOP=0|1         offer Linux the idle states that lose registers; powernv9 only
+  HTM_VALUES=skiboot|ibm   whose values start and stop an engine; they differ from powernv10 on
   FILES='FILE...'       put in the guest's /bin
   SHARE='DIR[:PATH]...' folders of the host in the guest; SHARE_RO is read-only
   SHARE_EXCLUSIVE='DIR[:PATH]...'   faster, for folders that only the guest uses

@@ -6,7 +6,8 @@
 # Each variable is the flag of the same name. Its text travels in the
 # environment, so that neither make nor the shell expands it.
 RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
-	TIMEOUT ENGINE ENGINE_OPTIONS PNOR CATALOG PACKAGES ROOT OPAL_TRACE OPAL_TRACE_OPTIONS
+	TIMEOUT ENGINE ENGINE_OPTIONS HTM_VALUES PNOR CATALOG PACKAGES ROOT \
+	OPAL_TRACE OPAL_TRACE_OPTIONS
 # These hold a list, for a flag that may be repeated.
 RUN_LISTS := SHARE SHARE_RO SHARE_EXCLUSIVE DISK FORWARD
 # These are 1 or 0, for a flag that takes no value.

@@ -5,11 +5,6 @@
 #include "engine.h"
 #include "nest.h"
 
-static struct core *core_find(uint64_t pir)
-{
-	return pir < timc_state.pir_count ? timc_state.core_of_pir[pir] : NULL;
-}
-
 static bool is_engine_call(const struct core *core, uint64_t type)
 {
 	return core && (type == TIMC_CORE || type == TIMC_TRACE);
@@ -28,9 +23,9 @@ static void count_unlocked(be64 *counter)
 
 static int64_t record_result(struct core *core, int64_t result)
 {
-	if (result == TIMC_HARDWARE)
-		timc_report_hardware_error(core);
-	else if (result != TIMC_SUCCESS)
+	if (result == TIMC_HARDWARE && timc_report_hardware_error(core))
+		timc_log_registers(core);
+	if (result != TIMC_HARDWARE && result != TIMC_SUCCESS)
 		be64_increment(&core->state->refusals);
 	return result;
 }
@@ -44,7 +39,8 @@ static SLOW_PATH int64_t end_call_slowly(struct core *core, int64_t result)
 	while ((notes = timc_core_unlock(core))) {
 		if (notes & NOTE_FORGET)
 			timc_engine_forget(core);
-		record_result(core, timc_engine_stop(core));
+		if (timc_engine_stop(core) != TIMC_SUCCESS)
+			timc_report_hardware_error(core);
 	}
 	return result;
 }
@@ -129,15 +125,19 @@ HOT_PATH int64_t timc_stop(uint64_t type, uint64_t pir)
 	return end_call(core, timc_engine_stop(core));
 }
 
-/* The state is not trusted here: the OS can also start an engine with a raw SCOM write. */
+/* A failure logs no registers: with a whole chip failing, the reads would flood the error logs. */
 static int64_t stop_and_forget(struct core *core)
 {
 	bool locked = timc_core_lock(core, STOP_LOCK_TIMEOUT, NOTE_STOP | NOTE_FORGET);
+	int64_t result;
 
 	timc_engine_forget(core);
-	if (!locked)
-		return record_result(core, timc_engine_stop_unlocked(core));
-	return end_call(core, timc_engine_stop(core));
+	result = locked ? timc_engine_stop_if_started(core) : timc_engine_stop_unlocked(core);
+	if (result != TIMC_SUCCESS)
+		timc_report_hardware_error(core);
+	if (locked)
+		end_call(core, TIMC_SUCCESS);
+	return result;
 }
 
 int64_t timc_stop_all(void)

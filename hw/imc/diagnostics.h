@@ -10,5 +10,8 @@ void timc_note_failed_write(struct core *core, uint32_t reg, uint64_t value, int
 /* The same for a register that the host could not keep across deep stop states, with its reason. */
 void timc_note_failed_keep(struct core *core, uint32_t reg, uint64_t value, const char *why);
 
-/* Counts a call that ended in a hardware error, and logs the core's registers. */
-void timc_report_hardware_error(struct core *core);
+/* Counts a call that ended in a hardware error, and logs it. Returns false if it is too soon to. */
+bool timc_report_hardware_error(struct core *core);
+
+/* Reads and logs those of the core's registers that are safe to read. */
+void timc_log_registers(const struct core *core);

@@ -31,56 +31,64 @@ static bool is_fused(const struct core *core)
 	return core->halves > 1;
 }
 
-static bool write_register(struct core *core, uint32_t reg, uint64_t value)
+static bool start_half(struct core *core, const struct engine *engine)
 {
-	int64_t failure = timc_host_scom_write(core->chip_handle, reg, value);
+	int64_t failure =
+		timc_host_scom_write(core->chip_handle, engine->htm_mode, timc_state.htm.running);
 
 	if (unlikely(failure))
-		timc_note_failed_write(core, reg, value, failure);
+		timc_note_failed_write(core, engine->htm_mode, timc_state.htm.running, failure);
 	return !failure;
 }
 
-/* Unlike write_register(), this reads the address again after a failure, and so need not save it. */
-static bool switch_half(struct core *core, unsigned int half, uint64_t htm_mode)
+/* A quad that has lost power has stopped its engines, and zeroed their HTM mode. */
+static bool stop_half(struct core *core, const struct engine *engine)
 {
-	const struct engine *engine = &core->engines[half];
-	int64_t failure = timc_host_scom_write(core->chip_handle, engine->htm_mode, htm_mode);
+	int64_t failure =
+		timc_host_scom_write(core->chip_handle, engine->htm_mode, timc_state.htm.stopped);
 
-	if (unlikely(failure))
-		timc_note_failed_write(core, engine->htm_mode, htm_mode, failure);
-	return !failure;
-}
-
-/* It is kept out of line, since a second write would make every START and STOP save registers. */
-static HOT_PATH NOT_INLINED bool switch_second_half(struct core *core, uint64_t htm_mode)
-{
-	return switch_half(core, 1, htm_mode);
-}
-
-static SLOW_PATH int64_t stop_after_first_half_failed(struct core *core)
-{
-	if (is_fused(core))
-		switch_second_half(core, HTM_STOPPED);
-	core->state->mode = IMC_MODE_UNKNOWN;
-	return TIMC_HARDWARE;
+	if (likely(!failure) || failure == TIMC_SCOM_OFFLINE)
+		return true;
+	timc_note_failed_write(core, engine->htm_mode, timc_state.htm.stopped, failure);
+	return false;
 }
 
 /* Stops both halves. If that works, the core's mode becomes @mode. */
 static int64_t stop(struct core *core, enum imc_mode mode)
 {
-	if (!switch_half(core, 0, HTM_STOPPED))
-		return stop_after_first_half_failed(core);
-	if (is_fused(core) && !switch_second_half(core, HTM_STOPPED)) {
-		core->state->mode = IMC_MODE_UNKNOWN;
-		return TIMC_HARDWARE;
-	}
-	core->state->mode = mode;
-	return TIMC_SUCCESS;
+	bool stopped = stop_half(core, &core->engines[0]);
+
+	if (is_fused(core))
+		stopped &= stop_half(core, &core->engines[1]);
+	core->state->mode = stopped ? mode : IMC_MODE_UNKNOWN;
+	return stopped ? TIMC_SUCCESS : TIMC_HARDWARE;
 }
 
 int64_t timc_engine_stop(struct core *core)
 {
 	return stop(core, IMC_MODE_STOPPED);
+}
+
+/* The OS can also start an engine with a raw SCOM write, so our own record is not enough. */
+static bool may_have_been_started(const struct core *core)
+{
+	for_each_engine(engine, core) {
+		uint64_t mode = 0;
+		int64_t failure = timc_host_scom_read(core->chip_handle, engine->htm_mode, &mode);
+
+		if (failure ? failure != TIMC_SCOM_OFFLINE
+			    : imc_htm_is_running(timc_state.generation, mode))
+			return true;
+	}
+	return false;
+}
+
+/* Even the value for "stopped" enables an engine, which may have no page yet. */
+int64_t timc_engine_stop_if_started(struct core *core)
+{
+	if (may_be_running(core) || may_have_been_started(core))
+		return timc_engine_stop(core);
+	return TIMC_SUCCESS;
 }
 
 /* The lock's holder may yet start the engine, so the core cannot count as stopped. */
@@ -108,8 +116,8 @@ int64_t timc_engine_start(struct core *core, enum imc_mode mode)
 		return TIMC_WRONG_STATE;
 
 	core->state->mode = mode;
-	if (!switch_half(core, 0, HTM_RUNNING) ||
-	    (is_fused(core) && !switch_second_half(core, HTM_RUNNING)))
+	if (!start_half(core, &core->engines[0]) ||
+	    (is_fused(core) && !start_half(core, &core->engines[1])))
 		return stop_after_failure(core);
 	return TIMC_SUCCESS;
 }
@@ -126,18 +134,24 @@ static bool is_counter_page(uint64_t address)
  */
 static bool write_and_keep(struct core *core, uint32_t reg, uint64_t value)
 {
-	const char *failure = timc_host_scom_keep(core->chip_handle, reg, value);
+	const char *not_kept = timc_host_scom_keep(core->chip_handle, reg, value);
+	int64_t failure;
 
+	if (unlikely(not_kept)) {
+		timc_note_failed_keep(core, reg, value, not_kept);
+		return false;
+	}
+	failure = timc_host_scom_write(core->chip_handle, reg, value);
 	if (unlikely(failure))
-		timc_note_failed_keep(core, reg, value, failure);
-	return !failure && write_register(core, reg, value);
+		timc_note_failed_write(core, reg, value, failure);
+	return !failure;
 }
 
 static bool aim_engine(struct core *core, const struct engine *engine, uint64_t page)
 {
 	return write_and_keep(core, engine->htm_mode + PDBAR_FROM_HTM_MODE, page) &&
 	       write_and_keep(core, engine->event_mask, EVENTS_OF_ALL_LEVELS) &&
-	       write_register(core, engine->htm_mode, HTM_STOPPED);
+	       stop_half(core, engine);
 }
 
 int64_t timc_engine_set_page(struct core *core, uint64_t page)

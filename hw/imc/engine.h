@@ -9,6 +9,7 @@ int64_t timc_engine_set_page(struct core *core, uint64_t page);
 int64_t timc_engine_set_up_trace(struct core *core);
 int64_t timc_engine_start(struct core *core, enum imc_mode mode);
 int64_t timc_engine_stop(struct core *core);
+int64_t timc_engine_stop_if_started(struct core *core);
 
 /* These two are safe without the lock. */
 int64_t timc_engine_stop_unlocked(struct core *core);

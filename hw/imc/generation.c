@@ -10,8 +10,8 @@
  * A sample every 250 ticks of the 32 MHz clock, which the two generations feed
  * to different counters. The size field stays 0, for a ring of 256 KiB.
  */
-#define TRACE_SETTING(counter)                                                             \
-	(FIELD_PUT(TRACE_SAMPLE_ON, counter) | FIELD_PUT(TRACE_RELOAD, 0xffffffff - 250) | \
+#define TRACE_SETTING(counter)                                                                 \
+	(FIELD_PUT(TRACE_SAMPLE_ON, counter) | FIELD_PUT(TRACE_RELOAD, TRACE_OVERFLOW - 250) | \
 	 FIELD_PUT(TRACE_CPMC1_EVENT, 4) | FIELD_PUT(TRACE_CPMC2_EVENT, 2))
 
 #define PVR_FAMILY(pvr) ((pvr) >> 16)
@@ -20,6 +20,9 @@
 #define PVR_MINOR(pvr)	((pvr)&0xff)
 
 /* clang-format off */
+#define HTM_VALUES(mode, run)	{ .running = (mode) | (run), .stopped = (mode) }
+#define POWER9_HTM		HTM_VALUES(HTM_ENABLE | HTM_DIRECT_MEMORY_WRITE, HTM_RUN_ON_POWER9)
+
 #define UNIT(name, bit)			{ name, IBM_BIT(bit), 0 }
 #define COMBINED(name, first, last)	{ name, IBM_BITS(first, last), 0 }
 #define DEBUG_ONLY(name)		{ name, 0, 0 }
@@ -111,6 +114,8 @@ static const struct imc_generation power9 = {
 	.cores = 24,
 	.htm_mode = { { 0x10012200, 0x10012300, 0x10012600, 0x10012700 }, 0x01000000 },
 	.event_mask = { { 0x20010aa8, 0x21010aa8, 0x22010aa8, 0x23010aa8 }, 0x04000000 },
+	.htm = POWER9_HTM,
+	.ibm_htm = POWER9_HTM,
 	.trace_setting = TRACE_SETTING(1),
 	.has_trace = power9_has_trace,
 	.nest_rules = power9_nest,
@@ -122,6 +127,10 @@ static const struct imc_generation power10 = {
 	.cores = 32,
 	.htm_mode = { { 0x20018680, 0x20014680, 0x20012680, 0x20011680 }, 0x01000000 },
 	.event_mask = { { 0x20028400, 0x20024400, 0x20022400, 0x20021400 }, 0x01000000 },
+	.htm = POWER9_HTM,
+	.ibm_htm = HTM_VALUES(HTM_ENABLE, HTM_RUN_ON_POWER10),
+	.status_started = IBM_BITS(6, 8) | IBM_BIT(10),
+	.status_disabled = IBM_BIT(11),
 	.trace_setting = TRACE_SETTING(0),
 	.has_trace = power10_has_trace,
 	.nest_rules = power10_nest,

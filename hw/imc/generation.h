@@ -31,10 +31,19 @@ struct imc_nest_place {
 	uint32_t start, end;
 };
 
+/* What is written to HTM mode. */
+struct imc_htm_values {
+	uint64_t running;
+	uint64_t stopped;
+};
+
 struct imc_generation {
 	unsigned int cores;
 	struct imc_register htm_mode;
 	struct imc_register event_mask;
+	struct imc_htm_values htm; /* skiboot's, which machines have run */
+	struct imc_htm_values ibm_htm; /* those of IBM's own set-up code */
+	uint64_t status_started, status_disabled; /* bits of IMA status, where they are known */
 	uint64_t trace_setting;
 	bool (*has_trace)(uint32_t pvr);
 	const struct imc_nest_rule *nest_rules; /* ends with a NULL unit */
@@ -49,4 +58,11 @@ const char *timc_processor_name(uint32_t pvr);
 static inline uint32_t imc_register_of(const struct imc_register *reg, unsigned int core)
 {
 	return reg->first_quad[core % CORES_PER_QUAD] + core / CORES_PER_QUAD * reg->quad_stride;
+}
+
+/* Whoever wrote @htm_mode may have used either set of values. */
+static inline bool imc_htm_is_running(const struct imc_generation *generation, uint64_t htm_mode)
+{
+	return htm_mode & ((generation->htm.running ^ generation->htm.stopped) |
+			   (generation->ibm_htm.running ^ generation->ibm_htm.stopped));
 }

@@ -119,6 +119,7 @@ void timc_setup(const struct timc_machine *machine, void *memory)
 	size_t cores = 0;
 
 	*state = measure(machine);
+	state->htm = state->generation->htm;
 	state->export = memset(memory, 0, timc_state_size(machine));
 	state->cores = (void *)((char *)memory + state->export_size);
 	state->chips = (void *)(state->cores + state->core_count);
@@ -144,4 +145,10 @@ void timc_setup(const struct timc_machine *machine, void *memory)
 			set_up_core(&state->cores[cores++], machine, thread);
 		state->core_of_pir[thread->pir] = &state->cores[cores - 1];
 	}
+}
+
+void timc_use_ibm_htm_values(void)
+{
+	timc_state.htm = timc_state.generation->ibm_htm;
+	timc_state.has_ibm_htm = true;
 }

@@ -37,6 +37,8 @@ struct core {
 };
 
 struct machine {
+	struct imc_htm_values htm;
+	bool has_ibm_htm;
 	uint32_t pvr;
 	const struct imc_generation *generation;
 	struct nest_chip *chips;
@@ -50,6 +52,11 @@ struct machine {
 };
 
 extern struct machine timc_state;
+
+static inline struct core *core_find(uint64_t pir)
+{
+	return pir < timc_state.pir_count ? timc_state.core_of_pir[pir] : NULL;
+}
 
 #define for_each_nest_chip(chip)                        \
 	for (struct nest_chip *chip = timc_state.chips; \

@@ -13,6 +13,7 @@
 #include "logging.h"
 
 #define COMMAND_TIMEOUT (5 * TIMC_TICKS_PER_MS)
+#define SET_UP_TIMEOUT	(10 * TIMC_TICKS_PER_MS)
 #define START_TIMEOUT	(TIMC_MICROCODE_WAIT_MS * TIMC_TICKS_PER_MS)
 #define START_NAP	(2 * TIMC_TICKS_PER_MS)
 
@@ -56,22 +57,35 @@ static void send(const struct nest_chip *chip, enum imc_nest_command command)
 	*word = wanted;
 }
 
+/* A microcode that sets itself up again while it is paused shows no status until it is resumed. */
 SLOW_PATH int64_t timc_nest_resume(const struct nest_chip *chip)
 {
-	if (!is_live(status_of(chip)))
+	uint64_t status = status_of(chip);
+
+	if (!is_live(status) && !(chip->live && status == IMC_NEST_NOT_STARTED))
 		return TIMC_HARDWARE;
 	send(chip, IMC_NEST_RESUME);
 	return TIMC_SUCCESS;
 }
 
-/*
- * This never fails, or one dead microcode would cost Linux the nest of every chip. It ignores the
- * status, which is 0 for a moment while a live microcode reconfigures itself.
- */
+/* A PAUSE in the middle of the microcode's set-up would make it skip some of its registers. */
+static void wait_for_set_up(const struct nest_chip *chip)
+{
+	uint64_t start = timc_host_timebase();
+
+	while (status_of(chip) == IMC_NEST_NOT_STARTED &&
+	       timc_host_timebase() - start <= SET_UP_TIMEOUT)
+		timc_host_relax();
+}
+
+/* This never fails, or one dead microcode would cost Linux the nest of every chip. */
 SLOW_PATH int64_t timc_nest_pause(const struct nest_chip *chip)
 {
-	if (chip->homer)
-		send(chip, IMC_NEST_PAUSE);
+	if (chip->live)
+		wait_for_set_up(chip);
+	else if (status_of(chip) == IMC_NEST_NOT_STARTED)
+		return TIMC_SUCCESS;
+	send(chip, IMC_NEST_PAUSE);
 	return TIMC_SUCCESS;
 }
 

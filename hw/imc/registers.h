@@ -7,9 +7,8 @@
 /* HTM mode is the engine's switch. The HTM (hardware trace macro) is what writes to memory. */
 #define HTM_ENABLE		IBM_BIT(0)
 #define HTM_DIRECT_MEMORY_WRITE IBM_BITS(1, 2)
-#define HTM_POST		IBM_BIT(4)
-#define HTM_STOPPED		(HTM_ENABLE | HTM_DIRECT_MEMORY_WRITE)
-#define HTM_RUNNING		(HTM_STOPPED | HTM_POST)
+#define HTM_RUN_ON_POWER10	IBM_BIT(3)
+#define HTM_RUN_ON_POWER9	IBM_BIT(4)
 
 #define STATUS_FROM_HTM_MODE 0xa
 #define STATUS_ERROR	     IBM_BIT(0)
@@ -28,5 +27,6 @@
 #define TRACE_FROM_EVENT_MASK 1
 #define TRACE_SAMPLE_ON	      IBM_BITS(0, 1) /* 0 for CPMC1, 1 for CPMC2 */
 #define TRACE_RELOAD	      IBM_BITS(2, 33)
+#define TRACE_OVERFLOW	      0xffffffffu /* a counter runs from the reload value to this */
 #define TRACE_CPMC1_EVENT     IBM_BITS(34, 40)
 #define TRACE_CPMC2_EVENT     IBM_BITS(41, 47)

@@ -47,6 +47,12 @@ size_t timc_state_size(const struct timc_machine *machine);
  */
 void timc_setup(const struct timc_machine *machine, void *memory);
 
+/*
+ * Optional. Switches engines with the values of IBM's own set-up code, in place of skiboot's. The
+ * two differ from POWER10 on, and no OPAL firmware is known to have run IBM's on hardware.
+ */
+void timc_use_ibm_htm_values(void);
+
 /* Finds each chip's nest microcode and pauses it. It may sleep for up to TIMC_MICROCODE_WAIT_MS. */
 void timc_probe_nest(void);
 #define TIMC_MICROCODE_WAIT_MS 200
@@ -124,6 +130,7 @@ int64_t timc_stop_all(void);
  * finish even if a call has stopped in the middle of an access, on this thread or on another.
  * Repeating a write is safe.
  */
+#define TIMC_SCOM_OFFLINE (-14) /* the code for "chiplet offline", as in OPAL */
 int64_t timc_host_scom_read(const void *chip_handle, uint32_t reg, uint64_t *value);
 int64_t timc_host_scom_write(const void *chip_handle, uint32_t reg, uint64_t value);
 const char *timc_host_scom_error(int64_t code);

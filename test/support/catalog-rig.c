@@ -106,6 +106,8 @@ void publish(void)
 	static struct timc_catalog catalog;
 
 	assert_true(host_start_imc());
+	if (fake_engine_has_ibm_values)
+		timc_use_ibm_htm_values();
 	if (!timc_catalog_parse(&catalog, blob, fdt_totalsize(blob), &unit_why))
 		fail_msg("%s", unit_why.text);
 	timc_catalog_prune(&catalog);

@@ -4,13 +4,14 @@
 
 #include "fake-processor.h"
 
-const struct fake_machine machines[6] = {
+const struct fake_machine machines[7] = {
 	{ .pvr = FAKE_POWER9, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER9_FUSED, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER10, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER10_FUSED, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER11, .chips = 1 << CHIP },
 	{ .pvr = FAKE_POWER11_FUSED, .chips = 1 << CHIP },
+	{ .pvr = FAKE_POWER10_FUSED, .chips = 1 << CHIP, .ibm_htm = true },
 };
 
 void boot(const struct fake_machine *machine)
@@ -18,6 +19,8 @@ void boot(const struct fake_machine *machine)
 	fake_machine_build(machine);
 	fake_xscom_watch(fake_engine_guard);
 	assert_true(host_start_imc());
+	if (machine->ibm_htm)
+		timc_use_ibm_htm_values();
 	/* Tests count time and log lines from here. */
 	fake_processor_reset(machine->pvr);
 	fake_log_reset();

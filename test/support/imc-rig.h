@@ -17,8 +17,8 @@
 #define FIRST_HALF 4
 #define PIR	   0x810
 
-/* Both generations, fused and not, each with chips 0 and 8. */
-extern const struct fake_machine machines[6];
+/* Each generation, fused and not, and one with IBM's HTM values; each with chips 0 and 8. */
+extern const struct fake_machine machines[7];
 
 #define assert_init(type, page, pir, result) assert_int_equal(timc_init(type, page, pir), result)
 #define assert_start(type, pir, result)	     assert_int_equal(timc_start(type, pir), result)

@@ -82,6 +82,7 @@ void timc_publish_report(const struct timc_catalog *catalog, void *tree)
 		put_string(tree, "fallback-reason", origin->fallback.text);
 	if (origin->borrowed_from)
 		put_string(tree, "catalog-borrowed-from", origin->borrowed_from);
+	put_string(tree, "htm-values", timc_state.has_ibm_htm ? "ibm" : "skiboot");
 	report_chips(tree);
 	report_units(catalog, tree);
 	timc_host_end_node(tree);

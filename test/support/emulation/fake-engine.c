@@ -6,6 +6,8 @@
 #include "fake-ram.h"
 #include "processor.h"
 
+bool fake_engine_has_ibm_values;
+
 static bool is_power9(void)
 {
 	return processor_version() >> 16 == 0x004e;
@@ -37,6 +39,23 @@ uint64_t fake_engine_trace_setting(void)
 bool fake_engine_is_running(uint32_t chip, unsigned int core)
 {
 	return fake_xscom_peek(chip, fake_engine_registers(core).htm_mode) == ENGINE_RUNNING;
+}
+
+void fake_engine_power_off_quad(uint32_t chip, unsigned int core)
+{
+	for (unsigned int i = 0; i < 4; i++) {
+		struct engine_registers engine = fake_engine_registers(core / 4 * 4 + i);
+		const uint32_t lost[] = { engine.htm_mode, engine.pdbar, engine.event_mask,
+					  engine.trace };
+
+		for (size_t j = 0; j < ARRAY_SIZE(lost); j++) {
+			fake_xscom_poke(chip, lost[j], 0);
+			fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE,
+							       .reg = lost[j],
+							       .chips = 1ul << chip,
+							       .times = SCOM_FOR_EVER });
+		}
+	}
 }
 
 static void check_start(uint32_t chip, unsigned int core)

@@ -50,6 +50,7 @@ void fake_machine_build(const struct fake_machine *machine)
 	fake_ram_reset();
 	fake_xscom_reset();
 	fake_log_reset();
+	fake_engine_has_ibm_values = machine->ibm_htm;
 	fake_chip_count = fake_cpu_count = 0;
 
 	for (uint32_t id = 0; id < FAKE_CHIP_LIMIT; id++)

@@ -2,6 +2,7 @@
 /* Builds an emulated machine from a short description. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -28,6 +29,7 @@ struct fake_machine {
 	uint64_t chips_without_homer;
 	uint64_t chips_without_cores;
 	unsigned int spare_cores; /* so many more are listed than the processor has engines */
+	bool ibm_htm; /* POWER10's engines are switched with IBM's values */
 };
 
 struct fake_chip {

@@ -6,35 +6,66 @@
 #include "fake-machine.h"
 #include "fake-processor.h"
 
-static uint32_t chip;
-static uint64_t next_step;
-static bool must_clear;
+/* The statuses that these commands lead to have the same numbers. */
+enum {
+	RESUME = 1,
+	PAUSE
+};
+
+static struct microcode {
+	uint32_t chip;
+	uint64_t next_step;
+	bool must_clear;
+	bool is_paused;
+	bool is_setting_up;
+	bool is_half_set_up;
+} microcode;
+
+static void finish_set_up(void)
+{
+	microcode.is_setting_up = false;
+	fake_nest_set(microcode.chip, FAKE_NEST_VECTOR, UINT64_MAX);
+	if (!microcode.is_paused)
+		fake_nest_set(microcode.chip, FAKE_NEST_STATUS, RESUME);
+}
 
 static void step(uint64_t now)
 {
 	uint64_t command;
 
-	if (now < next_step)
+	if (microcode.is_setting_up && fake_nest_get(microcode.chip, FAKE_NEST_COMMAND) == PAUSE)
+		microcode.is_half_set_up = true;
+	if (now < microcode.next_step)
 		return;
-	if (!fake_nest_get(chip, FAKE_NEST_STATUS)) {
-		fake_nest_set(chip, FAKE_NEST_VECTOR, UINT64_MAX);
-		fake_nest_set(chip, FAKE_NEST_STATUS, 1);
-	}
-	if (must_clear)
-		fake_nest_set(chip, FAKE_NEST_COMMAND, 0);
+	if (microcode.is_setting_up)
+		finish_set_up();
+	if (microcode.must_clear)
+		fake_nest_set(microcode.chip, FAKE_NEST_COMMAND, 0);
 
-	/* Resume is 1 and pause is 2, and so are the statuses that they lead to. */
-	command = fake_nest_get(chip, FAKE_NEST_COMMAND);
-	if (command)
-		fake_nest_set(chip, FAKE_NEST_STATUS, command);
-	must_clear = command;
-	next_step = now + (command ? USECS(100) : USECS(500));
+	command = fake_nest_get(microcode.chip, FAKE_NEST_COMMAND);
+	if (command) {
+		fake_nest_set(microcode.chip, FAKE_NEST_STATUS, command);
+		microcode.is_paused = command == PAUSE;
+	}
+	microcode.must_clear = command;
+	microcode.next_step = now + (command ? USECS(100) : USECS(500));
 }
 
-void fake_microcode_run(uint32_t id, uint64_t start_at)
+void fake_microcode_run(uint32_t chip, uint64_t start_at)
 {
-	chip = id;
-	next_step = start_at;
-	must_clear = false;
+	microcode =
+		(struct microcode){ .chip = chip, .next_step = start_at, .is_setting_up = true };
 	fake_timebase_watch(step);
+}
+
+void fake_microcode_set_up_again(void)
+{
+	fake_nest_set(microcode.chip, FAKE_NEST_STATUS, 0);
+	microcode.is_setting_up = true;
+	microcode.next_step = fake_timebase_peek() + MSECS(8);
+}
+
+bool fake_microcode_is_half_set_up(void)
+{
+	return microcode.is_half_set_up;
 }

@@ -80,6 +80,9 @@ check 'refuses engine options on QEMU 7.2' \
 check 'refuses deep stop on POWER10' dry_run_fails 'needs powernv9' --deep-stop --machine powernv10
 check 'refuses deep stop on big cores' dry_run_fails 'fused cores have no' --deep-stop --threads 8
 check 'refuses deep stop on stock skiboot' dry_run_fails 'offers no deep' --deep-stop --bios skiboot
+check "refuses unknown HTM values" dry_run_fails "skiboot or ibm, not 'IBM'" --htm-values IBM
+check "refuses IBM's HTM values on stock skiboot" \
+	dry_run_fails 'only its own HTM values' --htm-values ibm --bios skiboot
 check 'refuses a missing flash image' dry_run_fails 'No such file' --pnor "$work/absent"
 check 'refuses a folder as a flash image' dry_run_fails 'not a regular file' --pnor "$work"
 check 'refuses a flash image of less than a block' \

@@ -25,16 +25,17 @@ struct node {
 static const struct {
 	const char *name;
 	uint32_t pvr;
+	bool ibm_htm;
 } machines[] = {
-	{ "power9", FAKE_POWER9 },
-	{ "power9-fused", FAKE_POWER9_FUSED },
-	{ "power10", FAKE_POWER10 },
-	{ "power10-fused", FAKE_POWER10_FUSED },
+	{ "power9", FAKE_POWER9, false },      { "power9-fused", FAKE_POWER9_FUSED, false },
+	{ "power10", FAKE_POWER10, false },    { "power10-fused", FAKE_POWER10_FUSED, false },
+	{ "power10-ibm", FAKE_POWER10, true },
 };
 
 static const char *machine_name;
 static GHashTable *seen;
-static GQueue waiting = G_QUEUE_INIT;
+static GQueue waiting = G_QUEUE_INIT, of_one_core = G_QUEUE_INIT;
+static bool quads_go_offline;
 static unsigned long transitions;
 static struct step step;
 
@@ -66,7 +67,8 @@ static void discover(struct node move, const struct core_view *cores)
 static void print_way_to(const struct node *node)
 {
 	static const char *const verbs[] = { "INIT", "START", "STOP" };
-	static const char *const fates[] = { "works", "fails", "fails but lands" };
+	static const char *const fates[] = { "works", "fails", "fails but lands",
+					     "finds it offline" };
 	const struct call *call = node->call;
 
 	if (!node->parent)
@@ -102,14 +104,26 @@ static void replay(const struct node *node)
 	memcpy(step.before, step.after, sizeof(step.before));
 }
 
+static bool is_second_core_untouched(const struct core_view *cores)
+{
+	static const struct core_view untouched;
+
+	return !memcmp(&cores[1], &untouched, sizeof(untouched));
+}
+
+static bool is_worth_a_visit(const struct core_view *cores)
+{
+	return !same_state(step.before, cores) && !g_hash_table_contains(seen, cores) &&
+	       (!quads_go_offline || is_second_core_untouched(cores));
+}
+
 /* False if the call ended before it came to the failure. */
 static bool try_move(const struct node *from, const struct call *call, struct failure failure)
 {
 	bool failed = small_machine_call(&step, call, failure);
 	const char *broken = spec_judge(&step);
 
-	if (broken ||
-	    (!same_state(step.before, step.after) && !g_hash_table_contains(seen, step.after))) {
+	if (broken || is_worth_a_visit(step.after)) {
 		struct node move = { .parent = from, .call = call, .failure = failure };
 
 		if (broken)
@@ -123,41 +137,29 @@ static bool try_move(const struct node *from, const struct call *call, struct fa
 
 static void try_call(const struct node *from, const struct call *call)
 {
-	size_t writes;
+	int last_fate = quads_go_offline ? FINDS_IT_OFFLINE : FAILS_BUT_LANDS;
+	size_t accesses;
 
 	try_move(from, call, (struct failure){ 0 });
-	writes = step.write_count;
-	for (unsigned int after = 0; after < writes; after++)
-		for (int first = FAILS; first <= FAILS_BUT_LANDS; first++)
-			for (int rest = WORKS; rest <= FAILS_BUT_LANDS; rest++)
+	accesses = step.access_count;
+	for (unsigned int after = 0; after < accesses; after++)
+		for (int first = FAILS; first <= last_fate; first++)
+			for (int rest = WORKS; rest <= last_fate; rest++)
 				if (!try_move(from, call, (struct failure){ after, first, rest }))
 					fail(from, "each SCOM can be failed");
 }
 
-/* Cores are independent, as the specification checks, so one state of the second is enough. */
 static void try_interruptions(const struct node *from)
 {
-	static const struct core_view untouched;
-	const char *broken;
+	const char *broken = interruptions_try_all(from->cores, step.halves);
 
-	if (memcmp(&from->cores[1], &untouched, sizeof(untouched)) != 0)
-		return;
-	broken = interruptions_try_all(from->cores, step.halves);
 	if (broken)
 		fail(from, broken);
 }
 
-static void explore(uint32_t pvr)
+static void visit_all(const struct call *calls, size_t call_count)
 {
-	const struct call *calls;
 	const struct node *node;
-	size_t call_count;
-
-	small_machine_build(pvr);
-	calls = call_classes(&call_count);
-	seen = g_hash_table_new(hash_state, same_state);
-	small_machine_boot(&step);
-	discover((struct node){ 0 }, step.before);
 
 	while ((node = g_queue_pop_head(&waiting))) {
 		/* So no state is one that only rewinding could produce. */
@@ -166,8 +168,29 @@ static void explore(uint32_t pvr)
 			fail(node, "the same calls lead to the same state");
 		for (size_t i = 0; i < call_count; i++)
 			try_call(node, &calls[i]);
-		try_interruptions(node);
+		if (quads_go_offline)
+			try_interruptions(node);
+		else if (is_second_core_untouched(node->cores))
+			g_queue_push_tail(&of_one_core, (gpointer)node);
 	}
+}
+
+static void explore(uint32_t pvr, bool ibm_htm)
+{
+	const struct call *calls;
+	size_t call_count;
+
+	small_machine_build(pvr, ibm_htm);
+	calls = call_classes(&call_count);
+	seen = g_hash_table_new(hash_state, same_state);
+	small_machine_boot(&step);
+	discover((struct node){ 0 }, step.before);
+	visit_all(calls, call_count);
+
+	/* That has shown the cores to be independent, so one state of the second is now enough. */
+	quads_go_offline = true;
+	waiting = of_one_core;
+	visit_all(calls, call_count);
 	printf("ok 1 - %s meets the specification: %u states, %zu classes of call, %lu transitions, %lu interrupted calls\n",
 	       machine_name, g_hash_table_size(seen), call_count, transitions, interruptions_tried);
 }
@@ -178,10 +201,10 @@ int main(int argc, char **argv)
 		machine_name = machines[i].name;
 		if (!strcmp(argv[1], machine_name)) {
 			puts("1..1");
-			explore(machines[i].pvr);
+			explore(machines[i].pvr, machines[i].ibm_htm);
 			return EXIT_SUCCESS;
 		}
 	}
-	fprintf(stderr, "usage: %s power9|power10[-fused]\n", argv[0]);
+	fprintf(stderr, "usage: %s power9[-fused]|power10[-fused|-ibm]\n", argv[0]);
 	return 2;
 }

@@ -16,6 +16,10 @@
 			return rule; \
 	} while (0)
 
+#define for_each_access(access, step)                               \
+	for (const struct engine_access *access = (step)->accesses; \
+	     access < (step)->accesses + (step)->access_count; access++)
+
 /* The modes of doc/diagnostics.md. */
 enum {
 	STOPPED,
@@ -26,8 +30,10 @@ enum {
 
 static bool is_unchanged(const struct step *step, int core)
 {
-	return !step->accessed[core] &&
-	       !memcmp(&step->before[core], &step->after[core], sizeof(struct core_view));
+	for_each_access(access, step)
+		if (access->core == core)
+			return false;
+	return !memcmp(&step->before[core], &step->after[core], sizeof(struct core_view));
 }
 
 static bool all_halves_hold(const struct step *step, int core, enum engine_register reg,
@@ -43,10 +49,17 @@ static bool runs(const struct core_view *core)
 	       core->half[1][HTM_MODE] == ENGINE_RUNNING;
 }
 
+/* An engine that is offline has stopped already. */
+static bool is_failure(const struct engine_access *write)
+{
+	return write->failed &&
+	       !(write->offline && write->reg == HTM_MODE && write->value == ENGINE_STOPPED);
+}
+
 static bool any_write_failed(const struct step *step, int core)
 {
-	for (size_t i = 0; i < step->write_count; i++)
-		if (step->writes[i].failed && step->writes[i].core == core)
+	for_each_access(access, step)
+		if (access->is_write && access->core == core && is_failure(access))
 			return true;
 	return false;
 }
@@ -56,22 +69,22 @@ static unsigned int written(const struct step *step, int core)
 {
 	unsigned int registers = 0;
 
-	for (size_t i = 0; i < step->write_count; i++)
-		if (step->writes[i].core == core)
-			registers |= 1u << step->writes[i].reg;
+	for_each_access(access, step)
+		if (access->is_write && access->core == core)
+			registers |= 1u << access->reg;
 	return registers;
 }
 
-static const struct engine_write *last_mode_write(const struct step *step, int core,
-						  unsigned int half)
+static const struct engine_access *last_mode_write(const struct step *step, int core,
+						   unsigned int half)
 {
-	for (size_t i = step->write_count; i--;) {
-		const struct engine_write *write = &step->writes[i];
+	const struct engine_access *last = NULL;
 
-		if (write->core == core && write->half == half && write->reg == HTM_MODE)
-			return write;
-	}
-	return NULL;
+	for_each_access(access, step)
+		if (access->is_write && access->core == core && access->half == half &&
+		    access->reg == HTM_MODE)
+			last = access;
+	return last;
 }
 
 static int64_t due_refusal(const struct step *step)
@@ -88,7 +101,7 @@ static int64_t due_refusal(const struct step *step)
 	if (call->verb != START)
 		return SUCCESS;
 	if (call->type == NEST)
-		return call->nest_status == 1 || call->nest_status == 2 ? SUCCESS : HARDWARE;
+		return call->nest_status <= 2 ? SUCCESS : HARDWARE; /* it was live at boot */
 	core = &step->before[call->core];
 	if (!core->page || (call->type == TRACE && !core->trace_ready))
 		return WRONG_STATE;
@@ -101,11 +114,14 @@ static const char *judge_memory_safety(const struct step *step)
 	struct core_view now[CORES];
 
 	memcpy(now, step->before, sizeof(now));
-	for (size_t i = 0; i < step->write_count; i++) {
-		const struct engine_write *write = &step->writes[i];
+	for_each_access(write, step) {
 		struct core_view *core = &now[write->core];
 		uint64_t *engine = core->half[write->half];
 
+		if (write->offline)
+			core->half[0][HTM_MODE] = core->half[1][HTM_MODE] = 0;
+		if (!write->is_write)
+			continue;
 		REQUIRE(write->reg < REGISTERS, "only an engine's four settings are written");
 		if (write->reg == PDBAR) {
 			REQUIRE(engine[HTM_MODE] != ENGINE_RUNNING,
@@ -132,10 +148,10 @@ static const char *judge_stopping(const struct step *step, int core)
 	bool confirmed = true;
 
 	for (unsigned int half = 0; half < step->halves; half++) {
-		const struct engine_write *last = last_mode_write(step, core, half);
+		const struct engine_access *last = last_mode_write(step, core, half);
 
 		REQUIRE(last && last->value == ENGINE_STOPPED, "every half is told to stop");
-		confirmed &= !last->failed;
+		confirmed &= !is_failure(last);
 	}
 	REQUIRE(!confirmed || !runs(&step->after[core]), "STOP on working hardware always stops");
 	REQUIRE(step->after[core].mode == (confirmed ? STOPPED : UNKNOWN),
@@ -192,13 +208,30 @@ static const char *judge_switch(const struct step *step, int core, bool failed)
 	return NULL;
 }
 
+static const char *judge_stopping_if_needed(const struct step *step, int core)
+{
+	bool is_idle = step->before[core].mode == STOPPED;
+
+	for_each_access(access, step) {
+		if (access->core != core || access->is_write)
+			continue;
+		REQUIRE(access->reg == HTM_MODE, "stopping all dumps no registers");
+		is_idle &= !access->failed || access->offline;
+	}
+	if (!is_idle)
+		return judge_stopping(step, core);
+	REQUIRE(!written(step, core) && step->after[core].mode == STOPPED,
+		"stopping all leaves an idle engine alone");
+	return NULL;
+}
+
 static const char *judge_stop_all(const struct step *step)
 {
 	bool failed = false;
 
 	for (int core = 0; core < CORES; core++) {
 		const struct core_view *after = &step->after[core];
-		const char *broken = judge_stopping(step, core);
+		const char *broken = judge_stopping_if_needed(step, core);
 
 		REQUIRE(!after->page && !after->trace_ready, "stopping all forgets every INIT");
 		REQUIRE(!(written(step, core) & ~(1u << HTM_MODE)),
@@ -222,6 +255,24 @@ static const char *judge_nest(const struct step *step)
 	return NULL;
 }
 
+/* The caller runs on core 0. */
+static const char *judge_dump(const struct step *step)
+{
+	bool read_failed = false;
+
+	for_each_access(access, step) {
+		if (access->is_write)
+			continue;
+		REQUIRE(step->result == HARDWARE, "only a call that failed reads registers");
+		REQUIRE(!read_failed, "no read follows one that failed");
+		REQUIRE(!access->core ||
+				(access->reg != EVENT_MASK && access->reg != TRACE_SETTING),
+			"nothing is read inside a core that may be asleep");
+		read_failed = access->failed;
+	}
+	return NULL;
+}
+
 const char *spec_judge(const struct step *step)
 {
 	const struct call *call = step->call;
@@ -242,6 +293,8 @@ const char *spec_judge(const struct step *step)
 	if (call->type == NEST)
 		return judge_nest(step);
 
+	broken = judge_dump(step);
+	REQUIRE(!broken, broken);
 	failed = any_write_failed(step, call->core);
 	REQUIRE(is_unchanged(step, !call->core) && !step->nest_command,
 		"no call touches another core, or the nest");

@@ -43,13 +43,16 @@ struct call {
 	uint64_t nest_status; /* that the microcode shows meanwhile */
 };
 
-struct engine_write {
+/* An access that finds a core offline shows that the HTM mode of its halves has been zeroed. */
+struct engine_access {
 	int core;
 	unsigned int half;
 	enum engine_register reg;
 	uint64_t value;
+	bool is_write;
 	bool failed;
 	bool landed;
+	bool offline;
 };
 
 /* All that could be seen of one call. */
@@ -57,9 +60,8 @@ struct step {
 	unsigned int halves;
 	const struct call *call;
 	struct core_view before[CORES], after[CORES];
-	struct engine_write writes[64];
-	size_t write_count;
-	bool accessed[CORES]; /* by a read or a write */
+	struct engine_access accesses[64];
+	size_t access_count;
 	bool strayed; /* to a register that is no engine's */
 	uint64_t nest_command; /* 0 if none was given */
 	int64_t result;

@@ -31,12 +31,13 @@ uint64_t small_machine_pir(int core, bool last_thread)
 	return (SMALL_CHIP << 8 | core_number(core, 0) << 2) + (last_thread ? 4 * halves - 1 : 0);
 }
 
-void small_machine_build(uint32_t pvr)
+void small_machine_build(uint32_t pvr, bool ibm_htm)
 {
 	version = pvr;
 	halves = pvr & 0x1000 ? 1 : 2;
 	fake_machine_build(
 		&(struct fake_machine){ .pvr = pvr,
+					.ibm_htm = ibm_htm,
 					.chips = 1 << SMALL_CHIP,
 					.chips_without_cores = 1,
 					.cores = ((1 << CORES * halves) - 1) << FIRST_CORE });
@@ -96,6 +97,12 @@ void small_machine_read(struct core_view *cores)
 					fake_xscom_peek(SMALL_CHIP, addresses[core][half][reg]);
 }
 
+static void poke(const struct core_view *cores, int core, unsigned int half,
+		 enum engine_register reg)
+{
+	fake_xscom_poke(SMALL_CHIP, addresses[core][half][reg], cores[core].half[half][reg]);
+}
+
 void small_machine_set(const struct core_view *cores)
 {
 	fake_xscom_heal();
@@ -104,8 +111,7 @@ void small_machine_set(const struct core_view *cores)
 	for (int core = 0; core < CORES; core++)
 		for (unsigned int half = 0; half < halves; half++)
 			for (int reg = 0; reg < REGISTERS; reg++)
-				fake_xscom_poke(SMALL_CHIP, addresses[core][half][reg],
-						cores[core].half[half][reg]);
+				poke(cores, core, half, reg);
 }
 
 void small_machine_boot(struct step *step)
@@ -116,26 +122,31 @@ void small_machine_boot(struct step *step)
 		fake_nest_set(chip->id, FAKE_NEST_STATUS, 1);
 	if (!host_start_imc())
 		checkstop("no IMC on PVR 0x%08x", version);
+	if (fake_engine_has_ibm_values)
+		timc_use_ibm_htm_values();
 	for (int core = 0; core < CORES; core++)
 		records[core] = find_record(small_machine_pir(core, false));
 	*step = (struct step){ .halves = halves };
 	read_records(step->before);
 }
 
+/* Sets the registers that @access has changed, if any, to their values in @cores. */
+static void restore(const struct engine_access *access, const struct core_view *cores)
+{
+	if (access->landed)
+		poke(cores, access->core, access->half, access->reg);
+	for (unsigned int half = 0; access->offline && half < halves; half++)
+		poke(cores, access->core, half, HTM_MODE);
+}
+
 void small_machine_undo(const struct step *step)
 {
 	write_records(step->before);
-	for (size_t i = 0; i < step->write_count; i++) {
-		const struct engine_write *write = &step->writes[i];
-		const struct core_view *core = &step->before[write->core];
-
-		if (write->landed)
-			fake_xscom_poke(SMALL_CHIP, addresses[write->core][write->half][write->reg],
-					core->half[write->half][write->reg]);
-	}
+	for (size_t i = 0; i < step->access_count; i++)
+		restore(&step->accesses[i], step->before);
 }
 
-static bool locate(const struct scom_access *access, struct engine_write *at)
+static bool locate(const struct scom_access *access, struct engine_access *at)
 {
 	const uint32_t status_from_htm_mode = 0xa;
 
@@ -153,6 +164,30 @@ static bool locate(const struct scom_access *access, struct engine_write *at)
 	return false;
 }
 
+static void add_access(struct step *step, const struct scom_access *scom, enum write_fate fate)
+{
+	struct engine_access access = { .value = scom->value,
+					.is_write = scom->is_write,
+					.failed = fate != WORKS,
+					.offline = fate == FINDS_IT_OFFLINE };
+	struct core_view *core;
+
+	if (scom->chip != SMALL_CHIP || !locate(scom, &access) ||
+	    step->access_count == ARRAY_SIZE(step->accesses)) {
+		step->strayed = true;
+		return;
+	}
+	access.landed = access.is_write && access.reg < REGISTERS &&
+			(fate == WORKS || fate == FAILS_BUT_LANDS);
+	step->accesses[step->access_count++] = access;
+
+	core = &step->after[access.core];
+	if (access.landed)
+		core->half[access.half][access.reg] = access.value;
+	if (access.offline)
+		core->half[0][HTM_MODE] = core->half[1][HTM_MODE] = 0;
+}
+
 static bool read_journal(struct step *step, struct failure failure)
 {
 	const struct scom_journal *journal = fake_xscom_journal();
@@ -161,7 +196,6 @@ static bool read_journal(struct step *step, struct failure failure)
 	for (size_t i = 0; i < journal->count; i++) {
 		const struct scom_access *access = &journal->accesses[i];
 		enum write_fate fate = WORKS;
-		struct engine_write write;
 
 		if (fake_xscom_is_reset_register(access->reg))
 			continue;
@@ -169,22 +203,11 @@ static bool read_journal(struct step *step, struct failure failure)
 			fate = failed ? failure.rest : failure.first;
 			failed = true;
 		}
-		if (access->chip != SMALL_CHIP || !locate(access, &write) ||
-		    step->write_count == ARRAY_SIZE(step->writes)) {
-			step->strayed = true;
-			continue;
-		}
-		step->accessed[write.core] = true;
-		if (!access->is_write)
-			continue;
-
-		write.value = access->value;
-		write.failed = fate != WORKS;
-		write.landed = fate != FAILS && write.reg < REGISTERS;
-		step->writes[step->write_count++] = write;
-		if (write.landed)
-			step->after[write.core].half[write.half][write.reg] = write.value;
+		add_access(step, access, fate);
 	}
+	for (size_t i = 0; i < step->access_count; i++)
+		if (step->accesses[i].offline)
+			restore(&step->accesses[i], step->after);
 	if (journal->hangs)
 		checkstop("an access without a reset after a failed one");
 	return failed;
@@ -192,8 +215,10 @@ static bool read_journal(struct step *step, struct failure failure)
 
 static void inject(enum write_fate fate, unsigned int after, unsigned int times)
 {
+	enum scom_outcome outcome = fate == FINDS_IT_OFFLINE ? SCOM_OFFLINE : SCOM_PARITY_ERROR;
+
 	if (fate != WORKS)
-		fake_xscom_inject((struct scom_fault){ .outcome = SCOM_PARITY_ERROR,
+		fake_xscom_inject((struct scom_fault){ .outcome = outcome,
 						       .after = after,
 						       .times = times,
 						       .write_lands = fate == FAILS_BUT_LANDS });
@@ -226,8 +251,8 @@ bool small_machine_call(struct step *step, const struct call *call, struct failu
 	step->result = small_machine_perform(call);
 
 	step->nest_command = fake_nest_get(SMALL_CHIP, FAKE_NEST_COMMAND);
-	step->write_count = 0;
-	step->strayed = step->accessed[0] = step->accessed[1] = false;
+	step->access_count = 0;
+	step->strayed = false;
 	memcpy(step->after, step->before, sizeof(step->after));
 	read_records(step->after);
 	return read_journal(step, failure);

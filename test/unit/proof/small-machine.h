@@ -9,7 +9,8 @@
 enum write_fate {
 	WORKS,
 	FAILS,
-	FAILS_BUT_LANDS
+	FAILS_BUT_LANDS,
+	FINDS_IT_OFFLINE
 };
 
 /* So many accesses work; then one has a fate, and all later ones another. */
@@ -18,7 +19,7 @@ struct failure {
 	enum write_fate first, rest;
 };
 
-void small_machine_build(uint32_t pvr);
+void small_machine_build(uint32_t pvr, bool ibm_htm);
 uint64_t small_machine_pir(int core, bool last_thread);
 
 /* Starts afresh, with that state in @step->before. */

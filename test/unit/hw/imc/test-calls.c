@@ -217,10 +217,37 @@ TEST(stop_all_stops_an_engine_that_a_raw_scom_write_started)
 {
 	for_each_item(machine, machines) {
 		boot(machine);
-		for (unsigned int i = 0; i < halves(); i++)
+		for (unsigned int i = 0; i < halves(); i++) {
 			fake_xscom_poke(CHIP, fake_engine_registers(FIRST_HALF + i).htm_mode,
 					ENGINE_RUNNING);
+			assert_int_equal(timc_stop_all(), SUCCESS);
+			assert_int_equal(running_halves(), 0);
+		}
+	}
+}
+
+TEST(stop_all_knows_a_running_engine_by_either_set_of_values)
+{
+	static const uint64_t running[] = { 0xe800000000000000, 0x9000000000000000 };
+
+	for (int ibm_htm = false; ibm_htm <= true; ibm_htm++) {
+		for_each_item(value, running) {
+			boot(&(struct fake_machine){ .pvr = FAKE_POWER10, .ibm_htm = ibm_htm });
+			fake_xscom_poke(0, 0x20018680, *value);
+			assert_int_equal(timc_stop_all(), SUCCESS);
+			assert_int_equal(fake_xscom_peek(0, 0x20018680), ENGINE_STOPPED);
+		}
+	}
+}
+
+/* Linux makes it happen early in every boot, before any engine has a page. */
+TEST(stop_all_writes_nothing_to_an_engine_that_is_not_running)
+{
+	for_each_item(machine, machines) {
+		boot_ready(machine);
 		assert_int_equal(timc_stop_all(), SUCCESS);
-		assert_int_equal(running_halves(), 0);
+		assert_accesses(2ul * fake_engine_count());
+		for (size_t i = 0; i < fake_xscom_journal()->count; i++)
+			assert_false(fake_xscom_journal()->accesses[i].is_write);
 	}
 }

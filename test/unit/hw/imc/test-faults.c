@@ -95,7 +95,7 @@ static void fail_everywhere(const struct scenario *scenario)
 	/* Busy and a bad address must last, or the driver would get past them. */
 	static const struct scom_fault faults[] = {
 		{ .outcome = SCOM_FAILED },
-		{ .outcome = SCOM_OFFLINE, .times = SCOM_FOR_EVER },
+		{ .outcome = SCOM_FAILED, .times = SCOM_FOR_EVER },
 		{ .outcome = SCOM_PARTIAL_GOOD, .times = 2 },
 		{ .outcome = SCOM_BAD_ADDRESS, .times = SCOM_FOR_EVER },
 		{ .outcome = SCOM_CLOCK_ERROR, .times = 2, .write_lands = true },
@@ -201,12 +201,12 @@ TEST(a_half_that_will_not_stop_keeps_both_pages_where_they_are)
 {
 	boot_running(&machines[1]);
 	fake_xscom_inject((struct scom_fault){
-		.outcome = SCOM_OFFLINE, .reg = 0x11012300, .times = SCOM_FOR_EVER });
+		.outcome = SCOM_CLOCK_ERROR, .reg = 0x11012300, .times = SCOM_FOR_EVER });
 	assert_stop(CORE, PIR, HARDWARE);
 	assert_init(CORE, OTHER_PAGE, PIR, HARDWARE);
 	assert_int_equal(fake_xscom_peek(CHIP, 0x1101220b), PAGE);
 	assert_int_equal(fake_xscom_peek(CHIP, 0x1101230b), PAGE);
-	assert_true(fake_log_contains("0x11012300: chiplet offline"));
+	assert_true(fake_log_contains("to SCOM 0x11012300: "));
 }
 
 TEST(stop_all_goes_past_a_failure_reports_it_and_can_be_repeated)
@@ -224,4 +224,44 @@ TEST(stop_all_goes_past_a_failure_reports_it_and_can_be_repeated)
 		assert_int_equal(timc_stop_all(), SUCCESS);
 		assert_false(fake_engine_is_running(0, 0));
 	}
+}
+
+TEST(an_offline_quad_counts_as_stopped)
+{
+	for_each_item(machine, machines) {
+		boot_running(machine);
+		fake_engine_power_off_quad(CHIP, FIRST_HALF);
+		assert_stop(CORE, PIR, SUCCESS);
+		assert_int_equal(timc_stop_all(), SUCCESS);
+		assert_int_equal(fake_log_count(LOG_LEVEL_INFO), 0);
+		assert_int_equal(
+			writes_of(CHIP, fake_engine_registers(FIRST_HALF).htm_mode, ENGINE_STOPPED),
+			1);
+	}
+}
+
+TEST(an_offline_quad_can_be_neither_started_nor_set_up)
+{
+	for_each_item(machine, machines) {
+		boot_ready(machine);
+		fake_engine_power_off_quad(CHIP, FIRST_HALF);
+		assert_start(CORE, PIR, HARDWARE);
+		assert_true(fake_log_contains("chiplet offline"));
+		assert_init(TRACE, 0, PIR, HARDWARE);
+		assert_init(CORE, PAGE, PIR, HARDWARE);
+		assert_int_equal(running_halves(), 0);
+	}
+}
+
+TEST(stop_all_stops_an_engine_that_it_cannot_read)
+{
+	uint32_t htm_mode;
+
+	boot(machines);
+	htm_mode = fake_engine_registers(FIRST_HALF).htm_mode;
+	fake_xscom_poke(CHIP, htm_mode, ENGINE_RUNNING);
+	fake_xscom_inject(
+		(struct scom_fault){ .outcome = SCOM_FAILED, .reg = htm_mode, .chips = 1 << CHIP });
+	assert_int_equal(timc_stop_all(), SUCCESS);
+	assert_int_equal(running_halves(), 0);
 }

@@ -148,13 +148,15 @@ TEST(stop_all_waits_once_for_many_stopped_holders)
 static void stop_and_then_break_the_core(void)
 {
 	assert_stop(CORE, PIR, SUCCESS);
-	fake_xscom_inject((struct scom_fault){
-		.outcome = SCOM_OFFLINE, .reg = 0x11012300, .after = 1, .times = SCOM_FOR_EVER });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_CLOCK_ERROR,
+					       .reg = 0x11012300,
+					       .after = 1,
+					       .times = SCOM_FOR_EVER });
 }
 
 TEST(a_holder_that_cannot_stop_the_engine_again_reports_it)
 {
 	interrupt_start_with(stop_and_then_break_the_core);
 	assert_int_equal(record()->mode, IMC_MODE_UNKNOWN);
-	assert_true(fake_log_contains("0x11012300: chiplet offline"));
+	assert_true(fake_log_contains("to SCOM 0x11012300: "));
 }

@@ -70,7 +70,7 @@ TEST(with_dead_microcode_start_fails_unwritten_and_stop_succeeds)
 TEST(start_goes_by_the_status_of_its_own_chip_at_the_time)
 {
 	boot_with_status(machines, 1);
-	fake_nest_set(CHIP, FAKE_NEST_STATUS, 0);
+	fake_nest_set(CHIP, FAKE_NEST_STATUS, 4);
 	assert_start(NEST, PIR, HARDWARE);
 	assert_start(NEST, 0, SUCCESS);
 	fake_nest_set(CHIP, FAKE_NEST_STATUS, 2);
@@ -157,6 +157,54 @@ TEST(the_later_of_two_commands_takes_effect_however_soon_it_follows)
 		delay(MSECS(1));
 		assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
 	}
+}
+
+TEST(start_resumes_microcode_that_set_itself_up_again_while_paused)
+{
+	boot_with_microcode_from(0);
+	delay(MSECS(1));
+	fake_microcode_set_up_again();
+	delay(MSECS(20));
+	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), 0);
+	assert_start(NEST, 0, SUCCESS);
+	delay(MSECS(1));
+	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), RESUME);
+}
+
+TEST(stop_lets_the_microcode_finish_its_set_up_first)
+{
+	boot_with_microcode_from(0);
+	assert_start(NEST, 0, SUCCESS);
+	delay(MSECS(1));
+	fake_microcode_set_up_again();
+	assert_stop(NEST, 0, SUCCESS);
+	delay(MSECS(10));
+	assert_false(fake_microcode_is_half_set_up());
+	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
+}
+
+TEST(stop_waits_10_ms_for_a_status_and_then_pauses_all_the_same)
+{
+	uint64_t start;
+
+	boot_with_status(machines, 1);
+	fake_nest_set(CHIP, FAKE_NEST_STATUS, 0);
+	start = fake_timebase_peek();
+	assert_stop(NEST, PIR, SUCCESS);
+	assert_in_range(fake_timebase_peek() - start, MSECS(10), MSECS(11));
+	assert_command(CHIP, PAUSE);
+}
+
+TEST(microcode_that_missed_the_boot_is_paused_only_once_it_shows_a_status)
+{
+	boot_with_microcode_from(MSECS(300));
+	assert_stop(NEST, 0, SUCCESS);
+	assert_in_range(fake_timebase_peek(), MSECS(200), MSECS(205));
+	delay(MSECS(100));
+	assert_stop(NEST, 0, SUCCESS);
+	delay(MSECS(1));
+	assert_false(fake_microcode_is_half_set_up());
+	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
 }
 
 TEST(a_command_waits_5_ms_for_stalled_microcode_and_not_at_all_behind_its_like)

@@ -109,6 +109,26 @@ TEST(the_worked_addresses_get_the_worked_values)
 	}
 }
 
+TEST(ibms_htm_values_differ_from_power10_on)
+{
+	static const struct {
+		uint32_t pvr, mode;
+		uint64_t running, stopped;
+	} rows[] = {
+		{ FAKE_POWER9, 0x10012200, 0xe800000000000000, 0xe000000000000000 },
+		{ FAKE_POWER10, 0x20018680, 0x9000000000000000, 0x8000000000000000 },
+		{ FAKE_POWER11, 0x20018680, 0x9000000000000000, 0x8000000000000000 },
+	};
+
+	for_each_item(row, rows) {
+		boot(&(struct fake_machine){ .pvr = row->pvr, .ibm_htm = true });
+		assert_init(CORE, PAGE, 0, SUCCESS);
+		assert_int_equal(fake_xscom_peek(0, row->mode), row->stopped);
+		assert_start(CORE, 0, SUCCESS);
+		assert_int_equal(fake_xscom_peek(0, row->mode), row->running);
+	}
+}
+
 TEST(the_worked_pirs_reach_the_worked_cores)
 {
 	static const struct {

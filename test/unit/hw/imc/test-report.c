@@ -49,6 +49,16 @@ TEST(the_report_lists_every_dropped_unit_with_its_cause)
 	assert_dropped("a?[2J??", "faulty", "a?[2J??");
 }
 
+TEST(the_report_says_whose_htm_values_are_in_use)
+{
+	build_sample();
+	publish_on(FAKE_POWER10, 1, 0);
+	assert_string_equal(text_at("/imc", "htm-values"), "skiboot");
+	fake_engine_has_ibm_values = true;
+	publish();
+	assert_string_equal(text_at("/imc", "htm-values"), "ibm");
+}
+
 /* Offsets are literal here, as they are in a reader outside this tree. */
 static uint64_t exported(size_t offset, size_t width)
 {
@@ -113,7 +123,7 @@ TEST(the_state_export_follows_the_page_the_mode_and_the_calls)
 
 static void fail_a_stop(uint32_t pir)
 {
-	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE });
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_FAILED });
 	assert_stop(CORE, pir, HARDWARE);
 	fake_xscom_heal();
 }
@@ -137,7 +147,7 @@ TEST(the_state_export_keeps_the_last_failed_scom)
 TEST(a_hardware_error_logs_the_cores_registers_raw_and_decoded)
 {
 	static const char *const lines[] = {
-		"chip 8 core 4: writing 0xe000000000000000 to SCOM 0x11012200: chiplet offline",
+		"chip 8 core 4: writing 0xe000000000000000 to SCOM 0x11012200: failed",
 		"core 4 HTM mode (0x11012200) = 0xe800000000000000: enabled, running",
 		"core 4 IMA status (0x1101220a) = 0xa000000000000000: active 0, error 1, PDBAR error 1",
 		"core 4 PDBAR (0x1101220b) = 0x0000000010000000: page 0x10000000",
@@ -150,10 +160,63 @@ TEST(a_hardware_error_logs_the_cores_registers_raw_and_decoded)
 	boot_running(&machines[1]);
 	fake_xscom_poke(CHIP, 0x1101220a, 0xa000000000000000);
 	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_OFFLINE, .reg = 0x25010aa9 });
+	fake_processor_become(PIR + 1);
 	fail_a_stop(PIR);
 	for_each_item(line, lines)
 		if (!fake_log_contains(*line))
 			fail_msg("not logged: %s", *line);
+}
+
+TEST(a_dump_decodes_ibms_values_and_power10s_status)
+{
+	boot_running(&machines[6]);
+	fake_xscom_poke(CHIP, 0x2101868a, 0x0020000000000000);
+	fake_xscom_poke(CHIP, 0x2101468a, 0x0010000000000000);
+	fail_a_stop(PIR);
+	assert_true(fake_log_contains("(0x21018680) = 0x9000000000000000: enabled, running"));
+	assert_true(fake_log_contains("(0x21014680) = 0x8000000000000000: enabled, stopped"));
+	assert_true(
+		fake_log_contains("0x0020000000000000: active 0, error 0, PDBAR error 0, started"));
+	assert_true(fake_log_contains(
+		"0x0010000000000000: active 0, error 0, PDBAR error 0, disabled"));
+}
+
+TEST(a_dump_reads_nothing_inside_a_core_that_may_be_asleep)
+{
+	boot_running(machines);
+	fail_a_stop(PIR);
+	assert_true(fake_log_contains("core 4 PDBAR"));
+	assert_false(fake_log_contains("core 4 event mask"));
+	assert_false(fake_log_contains("core 4 trace"));
+}
+
+static size_t failed_reads(void)
+{
+	const struct scom_journal *journal = fake_xscom_journal();
+	size_t count = 0;
+
+	for (size_t i = 0; i < journal->count; i++)
+		count += !journal->accesses[i].is_write && journal->accesses[i].outcome != SCOM_OK;
+	return count;
+}
+
+TEST(a_dump_ends_at_the_first_read_that_fails)
+{
+	boot_running(&machines[1]);
+	fake_xscom_inject((struct scom_fault){ .outcome = SCOM_FAILED, .times = SCOM_FOR_EVER });
+	assert_stop(CORE, PIR, HARDWARE);
+	assert_int_equal(failed_reads(), 1);
+}
+
+TEST(stop_all_logs_a_failure_and_dumps_nothing)
+{
+	boot_running(machines);
+	fake_xscom_inject((struct scom_fault){
+		.outcome = SCOM_FAILED, .reg = 0x11012200, .chips = 1 << CHIP });
+	assert_int_equal(timc_stop_all(), HARDWARE);
+	assert_true(fake_log_contains("chip 8 core 4: writing"));
+	assert_false(fake_log_contains("HTM mode"));
+	assert_int_equal(of_core(56, 8), 1);
 }
 
 static void let_pass(uint64_t ticks)
