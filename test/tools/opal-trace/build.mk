@@ -17,5 +17,6 @@ TESTS += $(TRACE_TESTS)/launcher.sh $(TRACE_TESTS)/firmware.sh,telemark,powernv1
 MATRIX_TESTS += $(TRACE_TESTS)/firmware.sh,telemark,powernv9 $(TRACE_TESTS)/firmware.sh,skiboot,powernv10 \
 	$(foreach machine,powernv9 powernv10,$(TRACE_TESTS)/firmware.sh,port,$(machine)) \
 	$(foreach bios,telemark port skiboot,$(TRACE_TESTS)/firmware.sh,$(bios),powernv11) \
+	$(TRACE_TESTS)/firmware.sh,telemark,powernv10,--htm-values=ibm \
 	$(TRACE_TESTS)/linux.sh,powernv9 $(TRACE_TESTS)/linux.sh,powernv10
 TEST_NEEDS += $(foreach client,traced-little traced-big smash-big,$(BUILD)/client/$(client).elf)

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# The trace of a client that calls from two chips at once: firmware.sh telemark|port|skiboot MACHINE.
-# QEMU's own record of the SCOM writes is the independent witness.
+# The trace of a client that calls from two chips at once. QEMU's own record of the SCOM writes is the
+# independent witness. firmware.sh telemark|port|skiboot MACHINE [FLAG...]
 . test/support/helpers.sh
 
 bios=$1 machine=$2 trace=$work/calls
@@ -36,7 +36,7 @@ writes_seen_by_qemu() {
 	awk '$2 ~ /^0x(1.012[2367]0[0b]|2.010aa[89]|2.01.68[0b]|2.02.40[01])$/' "$work/scom" | sort -s -k 1,1
 }
 
-capture "$telemark" --machine "$machine" --chips 2 --cores 1 "${flags[@]}" \
+capture "$telemark" --machine "$machine" --chips 2 --cores 1 "${flags[@]}" "${@:3}" \
 	--catalog $catalog --opal-trace "$trace" --scom-trace "$work/scom"
 check 'the client runs to its end' has '^1\.\.0' "$work/out"
 check 'a call has its time, CPU, arguments and result' \
