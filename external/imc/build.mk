@@ -1,16 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # imc, the operator's view of the counters.
 
-IMC_TOOL_SOURCES := $(filter-out %/static-build.c,$(wildcard external/imc/*.c external/imc/nodes/*.c)) \
-	$(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(COMMON_PEER_SOURCES) libfdt/write.c
+IMC_TOOL_SOURCES := $(filter-out %/static-build.c,$(wildcard external/imc/*.c external/imc/nodes/*.c \
+	external/imc/registers/*.c)) $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(COMMON_PEER_SOURCES) \
+	libfdt/write.c hw/imc/describe.c
 IMC_STATIC_SOURCES := $(IMC_TOOL_SOURCES) external/imc/static-build.c $(wildcard external/rdma/lib/*.c) \
-	core/lib/reason.c libfdt/check.c libfdt/read.c
+	core/lib/reason.c libfdt/check.c libfdt/read.c hw/imc/generation.c
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 
 $(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/%.o) \
 	tidy/external/imc/%: PART_CFLAGS += -Iinclude
 
-$(BUILD)/ppc64le/external/imc/%.o $(BUILD)/ppc64le/libfdt/%.o $(BUILD)/ppc64le/core/lib/%.o: \
+$(foreach dir,external/imc libfdt core/lib hw/imc,$(BUILD)/ppc64le/$(dir)/%.o): \
 	PART_CFLAGS += -Iinclude -idirafter $(SYSROOT)/usr/include
 
 IMC_JSON_USERS := $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
@@ -19,8 +20,12 @@ IMC_JSON_USERS := $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
 $(IMC_JSON_USERS): PART_CFLAGS += -isystem $(GUEST_JSON_C)/usr/include
 $(IMC_JSON_USERS): | guest-json-c
 
+# The component's table of generations refers to its catalogs.
+$(BUILD)/ppc64le/$(IMC_BUILTIN): $(IMC_BUILTIN:.o=.S) $(BUILTIN_CATALOGS) FORCE | need-cross
+	$(call build,$(call assemble_catalogs,$(CROSS)gcc))
+
 # The linker would warn that looking up names loads libraries. static-build.c prevents that.
-$(BUILD)/guest/bin/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/ppc64le/%.o) FORCE
+$(BUILD)/guest/bin/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/ppc64le/%.o) $(BUILD)/ppc64le/$(IMC_BUILTIN) FORCE
 	$(call link,$(CROSS)gcc -static -s -Xlinker --no-warnings $(inputs) \
 		$(GUEST_JSON_C)/usr/lib/powerpc64le-linux-gnu/libjson-c.a \
 		$(SYSROOT)/usr/lib/powerpc64le-linux-gnu/libfdt.a -o $@)

@@ -27,6 +27,7 @@ function choose_rule(    layouts, tool, program)
 	rule("external/engine/", "external/engine/")
 	rule("external/opal-trace/", "external/opal-trace/|external/engine/qemu/(api|compat|guest)[.]h")
 	rule("external/skiboot/", "hw/imc/telemark-imc[.]h")
+	rule("external/imc/", tool "|external/imc/|hw/imc/(describe|generation|registers)[.]h")
 	rule("external/", tool "|external/" program "/")
 	rule("test/", ".")
 }

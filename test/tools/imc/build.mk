@@ -2,7 +2,8 @@
 #
 # The imc program: its errors on the host, and the rest in Linux.
 
-$(BUILD)/test/tools/imc/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/sanitized/%.o) FORCE
+$(BUILD)/test/tools/imc/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
+		$(BUILD)/sanitized/$(IMC_BUILTIN) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -lfdt -o $@)
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
@@ -23,3 +24,18 @@ tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gn
 TESTS += test/tools/imc/record.sh,powernv10,0
 MATRIX_TESTS += test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5
 TEST_NEEDS += $(BUILD)/test/tools/imc/phases
+
+TESTS += test/tools/imc/registers.sh,stock,power10,fused test/tools/imc/registers.sh,port,power9,plain
+MATRIX_TESTS += test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/registers.sh,port,power10,fused \
+	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
+	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
+
+UNIT_TESTS += $(BUILD)/test/tools/imc/test-registers
+$(BUILD)/sanitized/test/tools/imc/test-registers.o tidy/test/tools/imc/test-registers.c: \
+	PART_CFLAGS += -Iinclude -Itest/support
+$(BUILD)/test/tools/imc/test-registers: $(BUILD)/sanitized/$(IMC_BUILTIN) \
+		$(patsubst %.c,$(BUILD)/sanitized/%.o,test/tools/imc/test-registers.c \
+			test/tools/common/program.c test/support/unit.c $(COMMON_SOURCES) \
+			$(addprefix external/imc/,device-tree.c files.c registers/compare.c registers/prd.c registers/read.c) \
+			hw/imc/describe.c hw/imc/generation.c) FORCE
+	$(call link,$(CC) $(SANITIZE) -Xlinker --wrap=ioctl $(inputs) -lcmocka -o $@)

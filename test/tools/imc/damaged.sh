@@ -35,7 +35,7 @@ is_plain_text() {
 
 fetch_prometheus
 pack --force power9="$records/odd.dts"
-boot 'record-imc status list formats' --pnor "$records/flash" --engine-options dead=1
+boot 'record-imc status list formats prd' --pnor "$records/flash" --engine-options dead=1
 
 check 'stat gives no number for the chip with a dead nest, and says why' holds stat.json \
 	'.chips[1].memory_read_bytes | .value == null and (.not_available | contains("no nest"))'
@@ -67,4 +67,7 @@ check 'promtool accepts the labels' promtool_accepts gauges
 for record in list list.json list.csv; do
 	check "$record is UTF-8 without control characters" is_plain_text "$record"
 done
+check "registers says that Telemark's firmware lacks the node" fails registers 1 'no ibm,opal-prd node'
+check 'status shows the HTM values' holds status.json '.htm_values == "skiboot"'
+check 'status shows them in words' says status '^HTM mode: the values of skiboot$'
 finish

@@ -28,7 +28,7 @@ if [[ -e /proc/device-tree/ibm,opal ]]; then
 	skip 'a machine without IMC is explained' 'this one has OPAL'
 	finish
 fi
-for command in stat metrics list; do
+for command in stat metrics list registers; do
 	check "$command says that this machine has no IMC" \
 		refuses_in_one_line 1 'has no IMC|CONFIG_PERF_EVENTS' "$imc" "$command"
 done

@@ -10,7 +10,7 @@ qemu_folder=$("$build/setup/fetch" qemu-10.0) || bail_out 'cannot fetch QEMU 10.
 ecc=()
 [[ $1 != power9 ]] || ecc=(--ecc)
 pack "${ecc[@]}" "$1=hw/catalogs/$1.dts"
-boot 'record-imc status list loop serve' --machine "powernv${1#power}" --pnor "$records/flash" \
+boot 'record-imc status list loop serve prd' --machine "powernv${1#power}" --pnor "$records/flash" \
 	--bios "$qemu_folder/usr/share/qemu/skiboot.lid"
 
 check 'status names the firmware' holds status.json '.firmware | length > 0 and (contains("telemark") | not)'
@@ -23,4 +23,6 @@ check 'status shows the core PMU' holds status.json 'any(.pmus[]; .name == "core
 check 'list describes the events' says list '^    Instructions in host user space$'
 check 'serve gives a collector the cores, and no figure for the nest' holds served \
 	'.up and .cores[0].instructions.value > 0 and .chips[0].memory_read_bytes.value == null'
+check 'status has no HTM values to show' holds status.json 'has("htm_values") and .htm_values == null'
+check 'registers shows nothing that this QEMU made up' fails registers 1 'telemark --qemu latest'
 finish
