@@ -25,6 +25,7 @@ FIRMWARE_INCLUDES = -Iinclude -idirafter $(SYSROOT)/usr/include
 FIRMWARE_CFLAGS = $(COMMON_CFLAGS) $(FIRMWARE_INCLUDES) -O2 -flto \
 	-ffreestanding -fbuiltin -U_FORTIFY_SOURCE -fno-pie -mcpu=power9 \
 	-msoft-float -mno-altivec -mno-vsx -fstack-protector-strong \
+	-mstack-protector-guard=global -msingle-pic-base \
 	-mcmodel=small -fno-jump-tables -falign-loops=4 -falign-jumps=4 \
 	-fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections \
 	-ffile-prefix-map=$(SYSROOT)=/sysroot -frandom-seed=$<

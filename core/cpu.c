@@ -17,7 +17,6 @@
 #define GATHER_DEADLINE SECS(120)
 #define GATHER_NAP	MSECS(1)
 
-#define STACKS_SIZE	 (CALL_NESTING * CALL_STACK_SIZE)
 #define INSTRUCTION_SIZE 4
 
 /* The byte order that the OS wants for interrupts. Each thread applies it when it starts. */
@@ -31,9 +30,17 @@ static struct cpu *this_cpu(void)
 uint64_t cpu_make_stacks(uint64_t start)
 {
 	for_each_cpu(cpu) {
-		cpu->stack_floor = start;
-		start += STACKS_SIZE;
-		cpu->stack = start;
+		for (int i = 0; i < CALL_NESTING; i++) {
+			struct call_frame *frame;
+
+			start += CALL_STACK_SIZE;
+			frame = real_pointer(start - sizeof(*frame));
+			*frame = (struct call_frame){ .toc = firmware_toc,
+						      .cpu = cpu,
+						      .next = cpu->frame };
+			cpu->frame = frame;
+		}
+		cpu->first_frame = cpu->frame;
 	}
 	return start;
 }
@@ -89,7 +96,7 @@ static noreturn void sleep_until_started(struct cpu *cpu)
 	xive_admit_thread();
 	processor_set_interrupt_order(little_endian_interrupts);
 	/* Free all the stacks, since the calls that brought us here will never return. */
-	cpu->stack = cpu->stack_floor + STACKS_SIZE;
+	cpu->frame = cpu->first_frame;
 	enter_os(cpu->start_argument, cpu->start_address);
 }
 

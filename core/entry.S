@@ -14,9 +14,14 @@
 	.globl	image_start
 image_start:
 
+/* opal_entry continues here, at an address that one instruction can load. */
+	cmpldi	r0, OPAL_TOKEN_LIMIT
+	blt+	known_token
+	b	unknown_token
+
 /* Every thread starts here at once, with the device tree in r3. */
 	.org	0x10
-	to_little_endian 0
+	to_little_endian
 	b	reset
 
 /*
@@ -34,7 +39,7 @@ image_start:
 
 exception_big_endian:
 	be_mfspr_r5 SPR_HSRR0
-	to_little_endian 0
+	to_little_endian
 	b	1f
 exception:
 	mfspr	r5, SPR_HSRR0
@@ -45,7 +50,7 @@ exception:
 	mfspr	r4, SPR_SRR0
 	/* The elected thread parks on the boot stack, so prefer our own. */
 	find_cpu r1
-	ld	r1, CPU_STACK(r1)
+	ld	r1, (cpus + CPU_FRAME)@l(r1)
 	cmpdi	r1, 0
 	bne	2f
 	load_address r1, boot_stack_top
@@ -61,6 +66,11 @@ elected:
 	.globl	threads_released
 threads_released:
 	.long	0
+
+	.balign	8
+	.globl	firmware_toc
+firmware_toc:
+	.quad	.TOC.
 
 	.macro copy_or_clear to, end, copy
 	load_address r4, \to
@@ -163,7 +173,8 @@ report_in:
 	cmpldi	r4, PIR_LIMIT
 	bge	unlisted
 	find_cpu r3
-	ld	r1, CPU_STACK(r3)
+	addi	r3, r3, cpus@l
+	ld	r1, CPU_FRAME(r3)
 	cmpdi	r1, 0
 	beq	unlisted
 	li	r0, 0
@@ -183,53 +194,37 @@ unlisted:
  * the arguments in r3 to r10. Each call takes the next stack of its thread, so
  * that a call from a machine check leaves the one it interrupted intact.
  */
-#define SAVED_R1	(MINIMAL_FRAME + 0)
-#define SAVED_R13	(MINIMAL_FRAME + 8)
-#define SAVED_LR	(MINIMAL_FRAME + 16)
-#define SAVED_CPU	(MINIMAL_FRAME + 24)
-#define CALL_FRAME	(MINIMAL_FRAME + 32)
-
-/*
- * The big-endian words below hold the low byte of their own address. At some
- * addresses a little-endian disassembly shows a floating-point instruction
- * there, which test/boot/image would report. This alignment avoids them.
- */
-	.balign	256
 	.globl	opal_entry
 opal_entry:
-	to_little_endian FIRMWARE_BASE
-	cmpldi	r0, OPAL_TOKEN_LIMIT
-	bge-	unknown_token
+	be_lis_r12 FIRMWARE_BASE
+	be_jump_to_r12_little_endian
 
+known_token:
 	find_cpu r11
-	ld	r2, CPU_STACK(r11)
-	ld	r12, CPU_STACK_FLOOR(r11)
-	cmpld	r2, r12
+	ld	r2, (cpus + CPU_FRAME)@l(r11)
+	cmpdi	r2, 0
 	beq-	out_of_stacks
-	addi	r2, r2, -CALL_STACK_SIZE
-	std	r2, CPU_STACK(r11)
+	ld	r12, FRAME_NEXT(r2)
+	std	r12, (cpus + CPU_FRAME)@l(r11)
 
-	std	r1, CALL_STACK_SIZE - CALL_FRAME + SAVED_R1(r2)
-	addi	r1, r2, CALL_STACK_SIZE - CALL_FRAME
+	std	r1, FRAME_CALLER_R1(r2)
+	mr	r1, r2
 	mflr	r12
-	std	r12, SAVED_LR(r1)
-	std	r11, SAVED_CPU(r1)
-	std	r13, SAVED_R13(r1)
-	point_at_canary
+	std	r12, FRAME_CALLER_LR(r1)
+	ld	r2, FRAME_TOC(r1)
 
-	/* A function that is called through r12 finds its own TOC. */
 	sldi	r12, r0, 3
 	addis	r12, r12, opal_handlers@ha
 	ld	r12, opal_handlers@l(r12)
 	mtctr	r12
 	bctrl
 
-	ld	r0, SAVED_LR(r1)
-	ld	r11, SAVED_CPU(r1)
-	ld	r13, SAVED_R13(r1)
-	addi	r2, r1, CALL_FRAME
-	ld	r1, SAVED_R1(r1)
-	std	r2, CPU_STACK(r11)
+	/* Once the frame is given back, a machine check may use it. */
+	ld	r0, FRAME_CALLER_LR(r1)
+	ld	r11, FRAME_CPU(r1)
+	mr	r2, r1
+	ld	r1, FRAME_CALLER_R1(r1)
+	std	r2, CPU_FRAME(r11)
 return_to_caller:
 	mfmsr	r11
 	xori	r11, r11, MSR_LE

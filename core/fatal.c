@@ -13,6 +13,9 @@
 /* The entry code sets this at reset, before any C runs. */
 USED_BY_ASSEMBLY uint64_t stack_canary;
 
+/* Our own code finds the canary by this name, so that a call need not point r13 at it. */
+USED_BY_ASSEMBLY extern uint64_t __stack_chk_guard __attribute__((alias("stack_canary")));
+
 static noreturn void halt(void)
 {
 	for (;;) {

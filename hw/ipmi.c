@@ -45,7 +45,7 @@ struct header {
 
 static uint16_t base;
 static uint8_t next_sequence;
-static struct lock ipmi_lock;
+static struct lock ipmi_lock = { LOCK_FREE };
 
 void ipmi_init(uint16_t port)
 {

@@ -66,6 +66,7 @@ bool phb_open(struct phb *phb, const struct chip *chip, uint32_t index, uint32_t
 	uint64_t offset = (uint64_t)chip->id << chip->generation->chip_shift, enables;
 
 	*phb = (struct phb){
+		.lock = { LOCK_FREE },
 		.chip = chip,
 		.index = index,
 		.registers = REGISTERS_BASE + offset + index * REGISTERS_SIZE,

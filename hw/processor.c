@@ -32,8 +32,12 @@
 		value_;                                      \
 	})
 
-#define store_device(instruction, address, value) \
-	asm volatile("sync; " instruction " %0,0,%1" : : "r"(value), "r"(address) : "memory")
+/* "Z" lets the instruction add up a base and an offset. */
+#define store_device(instruction, address, value)   \
+	asm volatile("sync; " instruction " %1,%y0" \
+		     : "=Z"(*(char *)(address))     \
+		     : "r"(value)                   \
+		     : "memory")
 
 uint32_t processor_version(void)
 {
@@ -61,13 +65,9 @@ uint64_t hmer_read(void)
 }
 
 /* A write is ANDed into the register, where other events live too. */
-void hmer_clear(uint64_t bits)
+void hmer_keep_only(uint64_t bits)
 {
-	uint64_t kept;
-
-	/* The bits are in the high word, and a constant is two instructions cheaper in the low one. */
-	asm("rotldi %0,%1,32" : "=r"(kept) : "r"(~bits << 32 | ~bits >> 32));
-	write_spr(SPR_HMER, kept);
+	write_spr(SPR_HMER, bits);
 }
 
 uint8_t mmio_read8(uint64_t address)

@@ -51,7 +51,7 @@ static const struct {
 };
 
 static uint16_t index_port;
-static struct lock rtc_lock;
+static struct lock rtc_lock = { LOCK_FREE };
 
 static uint8_t read_register(uint8_t reg)
 {

@@ -30,7 +30,7 @@ enum {
 
 static uint16_t base;
 static bool present;
-static struct lock uart_lock;
+static struct lock uart_lock = { LOCK_FREE };
 
 void uart_init(uint16_t port)
 {

@@ -57,7 +57,11 @@ static const struct {
 	{ OPAL_TIMEOUT, "no reply" },
 };
 
-static struct lock xscom_lock;
+/* Beside the lock, the mask takes one instruction to load. As a constant it would take three. */
+static struct {
+	struct lock lock;
+	uint64_t other_hmer_bits;
+} xscom = { { LOCK_FREE }, ~(HMER_XSCOM_FAIL | HMER_XSCOM_DONE | HMER_XSCOM_CODE) };
 
 const char *xscom_error_name(int64_t result)
 {
@@ -68,11 +72,12 @@ const char *xscom_error_name(int64_t result)
 }
 
 /* Begins an access. It writes @value, or reads and returns what it read if @is_read. */
-static inline uint64_t issue(const struct chip *chip, uint32_t reg, bool is_read, uint64_t value)
+static inline uint64_t issue(const struct chip *chip, uint64_t reg, bool is_read, uint64_t value)
 {
-	uint64_t address = chip->xscom_base + ((uint64_t)reg << 3);
+	uint64_t address;
 
-	hmer_clear(HMER_XSCOM_FAIL | HMER_XSCOM_DONE | HMER_XSCOM_CODE);
+	hmer_keep_only(xscom.other_hmer_bits);
+	address = chip->xscom_base + (reg << 3);
 	if (is_read)
 		return mmio_read64(address);
 	mmio_write64(address, value);
@@ -152,7 +157,7 @@ static int64_t recover(const struct chip *chip, uint32_t reg, uint64_t *read_int
 	if (result == OPAL_SUCCESS)
 		return result;
 	start = timebase();
-	while (result != OPAL_SUCCESS && lock_is_mine(&xscom_lock)) {
+	while (result != OPAL_SUCCESS && lock_is_mine(&xscom.lock)) {
 		/* One retry follows the deadline, in case the virtual CPU was not running. */
 		bool has_time = timebase() - start < RETRY_DEADLINE || !late_retries++;
 
@@ -183,10 +188,10 @@ static bool transfer(const struct chip *chip, uint32_t reg, uint64_t *read_into,
 		     int64_t *result)
 {
 	/* A stopped holder may have left a failed access behind, on any chip. */
-	if (!lock(&xscom_lock, LOCK_TIMEOUT))
+	if (!lock(&xscom.lock, LOCK_TIMEOUT))
 		reset_every_unit();
 	*result = recover(chip, reg, read_into, value, attempt(chip, reg, read_into, value));
-	return unlock(&xscom_lock);
+	return unlock(&xscom.lock);
 }
 
 static int64_t transfer_until_undisturbed(const struct chip *chip, uint32_t reg,
@@ -210,30 +215,33 @@ int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value)
 	return result;
 }
 
-static SLOW_PATH int64_t write_slowly(const struct chip *chip, uint32_t reg, uint64_t value)
+/* These two take big-endian values, so that xscom_write() can load a value and swap it at once. */
+
+static SLOW_PATH int64_t write_slowly(const struct chip *chip, uint64_t reg, be64 value)
 {
-	return transfer_until_undisturbed(chip, reg, NULL, value);
+	return transfer_until_undisturbed(chip, reg, NULL, from_be64(value));
 }
 
 /* Takes over from xscom_write(), which holds the lock and has issued the write. */
-static SLOW_PATH int64_t finish_write(const struct chip *chip, uint32_t reg, uint64_t value)
+static SLOW_PATH int64_t finish_write(const struct chip *chip, uint64_t reg, be64 value)
 {
-	int64_t result = recover(chip, reg, NULL, value, wait_for_reply());
+	int64_t result = recover(chip, reg, NULL, from_be64(value), wait_for_reply());
 
-	return unlock(&xscom_lock) ? result : write_slowly(chip, reg, value);
+	return unlock(&xscom.lock) ? result : write_slowly(chip, reg, value);
 }
 
 /* Linux comes here at context switches, so the usual case makes no call and saves no register. */
-int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value)
+int64_t xscom_write(const struct chip *chip, uint64_t reg, uint64_t value)
 {
+	be64 bytes = to_be64(value);
 	uint32_t me = processor_id();
 
-	if (unlikely(!lock_try(&xscom_lock, me)))
-		return write_slowly(chip, reg, value);
-	issue(chip, reg, false, value);
-	if (has_succeeded() && likely(lock_try_release(&xscom_lock, me)))
+	if (unlikely(!lock_try(&xscom.lock, me)))
+		return write_slowly(chip, reg, bytes);
+	issue(chip, reg, false, from_be64(bytes));
+	if (has_succeeded() && likely(lock_try_release(&xscom.lock, me)))
 		return OPAL_SUCCESS;
-	return finish_write(chip, reg, value);
+	return finish_write(chip, reg, bytes);
 }
 
 static int64_t check_target(const struct chip *chip, uint64_t reg)

@@ -38,10 +38,16 @@
 #define CALL_NESTING	3
 
 /* The layout of struct cpu and of its table, for the entry code. */
-#define PIR_BITS	12
-#define PIR_LIMIT	(1 << PIR_BITS)
-#define CPU_SIZE_SHIFT	6
-#define CPU_STACK	0
-#define CPU_STACK_FLOOR 8
+#define PIR_BITS       12
+#define PIR_LIMIT      (1 << PIR_BITS)
+#define CPU_SIZE_SHIFT 6
+#define CPU_FRAME      0
+
+/* The layout of struct call_frame. */
+#define FRAME_TOC	24
+#define FRAME_CPU	32
+#define FRAME_NEXT	40
+#define FRAME_CALLER_R1 48
+#define FRAME_CALLER_LR 56
 
 #define OPAL_TOKEN_LIMIT 192

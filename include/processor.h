@@ -14,7 +14,7 @@ uint32_t processor_id(void); /* the PIR: this thread's number */
 uint64_t timebase(void);
 
 uint64_t hmer_read(void);
-void hmer_clear(uint64_t bits);
+void hmer_keep_only(uint64_t bits);
 
 /* Cache-inhibited accesses to big-endian device registers. */
 uint8_t mmio_read8(uint64_t address);

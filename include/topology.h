@@ -32,8 +32,8 @@ enum cpu_state {
 
 /* One hardware thread. */
 struct cpu {
-	uint64_t stack; /* where the next OPAL call's stack begins */
-	uint64_t stack_floor;
+	struct call_frame *frame; /* for its next OPAL call, or NULL if it has no stack left */
+	struct call_frame *first_frame;
 	const struct chip *chip;
 	uint32_t pir;
 	uint32_t core_threads; /* how many threads its cpu node lists */

@@ -13,7 +13,7 @@
  * slow thread disturbs an access, it is made again, so the register must allow that.
  */
 MUST_CHECK int64_t xscom_read(const struct chip *chip, uint32_t reg, uint64_t *value);
-MUST_CHECK int64_t xscom_write(const struct chip *chip, uint32_t reg, uint64_t value);
+MUST_CHECK int64_t xscom_write(const struct chip *chip, uint64_t reg, uint64_t value);
 
 const char *xscom_error_name(int64_t result);
 

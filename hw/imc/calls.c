@@ -93,17 +93,24 @@ static SLOW_PATH int64_t wait_and_start(struct core *core, enum imc_mode mode)
 	return end_call(core, timc_engine_start(core, mode));
 }
 
-HOT_PATH int64_t timc_start(uint64_t type, uint64_t pir)
+static int64_t start_core(struct core *core, enum imc_mode mode)
 {
-	enum imc_mode mode = IMC_MODE_CORE + (type - TIMC_CORE);
-	struct core *core = core_find(pir);
-
-	_Static_assert(IMC_MODE_TRACE - IMC_MODE_CORE == TIMC_TRACE - TIMC_CORE, "for mode above");
-	if (unlikely(!is_engine_call(core, type)))
-		return core && type == TIMC_NEST ? timc_nest_resume(core->chip) : TIMC_PARAMETER;
 	if (!begin_call(core, IMC_CALL_START))
 		return wait_and_start(core, mode);
 	return end_call(core, timc_engine_start(core, mode));
+}
+
+HOT_PATH int64_t timc_start(uint64_t type, uint64_t pir)
+{
+	struct core *core = core_find(pir);
+
+	if (unlikely(!core))
+		return TIMC_PARAMETER;
+	if (likely(type == TIMC_CORE))
+		return start_core(core, IMC_MODE_CORE);
+	if (type == TIMC_TRACE)
+		return start_core(core, IMC_MODE_TRACE);
+	return type == TIMC_NEST ? timc_nest_resume(core->chip) : TIMC_PARAMETER;
 }
 
 static SLOW_PATH int64_t wait_and_stop(struct core *core)

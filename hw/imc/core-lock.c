@@ -5,6 +5,7 @@
 #include "logging.h"
 
 _Static_assert((NOTE_STOP | NOTE_FORGET | NOTE_LOGGED) == LOCK_NOTES, "they fit in the word");
+_Static_assert(TIMC_PIR_LIMIT <= LOCK_FREE, "no thread is taken for a free lock");
 
 bool timc_core_lock(struct core *core, uint64_t timeout, uint64_t notes)
 {
@@ -13,7 +14,8 @@ bool timc_core_lock(struct core *core, uint64_t timeout, uint64_t notes)
 	while (!lock_try(&core->lock, me)) {
 		uint64_t stopped = lock_watch(&core->lock, me, timc_host_timebase(), timeout);
 
-		if (!stopped || !lock_change(&core->lock, stopped, stopped | notes | NOTE_LOGGED)) {
+		if (stopped == LOCK_FREE ||
+		    !lock_change(&core->lock, stopped, stopped | notes | NOTE_LOGGED)) {
 			timc_host_relax();
 			continue;
 		}
@@ -21,7 +23,7 @@ bool timc_core_lock(struct core *core, uint64_t timeout, uint64_t notes)
 			timc_log(TIMC_LOG_WARNING,
 				 "imc: chip %u core %u: PIR 0x%x has not finished its call",
 				 core->chip->id, from_be32(core->state->core),
-				 (uint32_t)(stopped & LOCK_HOLDER) - 1);
+				 (uint32_t)(stopped & LOCK_HOLDER));
 		return false;
 	}
 	return true;
@@ -39,6 +41,6 @@ uint64_t timc_core_unlock(struct core *core)
 	do {
 		word = core->lock.word;
 		notes = word & (NOTE_STOP | NOTE_FORGET);
-	} while (!lock_change(&core->lock, word, notes ? word & LOCK_HOLDER : 0));
+	} while (!lock_change(&core->lock, word, notes ? word & LOCK_HOLDER : LOCK_FREE));
 	return notes;
 }

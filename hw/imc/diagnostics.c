@@ -20,6 +20,13 @@ SLOW_PATH void timc_note_failed_write(struct core *core, uint32_t reg, uint64_t 
 	core->keep_failure = NULL;
 }
 
+SLOW_PATH void timc_note_failed_switch(struct core *core, const struct engine *engine, bool running,
+				       int64_t failure)
+{
+	timc_note_failed_write(core, engine->htm_mode,
+			       running ? timc_state.htm.running : timc_state.htm.stopped, failure);
+}
+
 SLOW_PATH void timc_note_failed_keep(struct core *core, uint32_t reg, uint64_t value,
 				     const char *why)
 {

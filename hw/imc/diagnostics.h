@@ -7,6 +7,10 @@
 /* Records the write in the core's exported state. */
 void timc_note_failed_write(struct core *core, uint32_t reg, uint64_t value, int64_t result);
 
+/* The same for a write of HTM mode. */
+void timc_note_failed_switch(struct core *core, const struct engine *engine, bool running,
+			     int64_t failure);
+
 /* The same for a register that the host could not keep across deep stop states, with its reason. */
 void timc_note_failed_keep(struct core *core, uint32_t reg, uint64_t value, const char *why);
 

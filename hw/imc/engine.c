@@ -37,7 +37,7 @@ static bool start_half(struct core *core, const struct engine *engine)
 		timc_host_scom_write(core->chip_handle, engine->htm_mode, timc_state.htm.running);
 
 	if (unlikely(failure))
-		timc_note_failed_write(core, engine->htm_mode, timc_state.htm.running, failure);
+		timc_note_failed_switch(core, engine, true, failure);
 	return !failure;
 }
 
@@ -49,8 +49,20 @@ static bool stop_half(struct core *core, const struct engine *engine)
 
 	if (likely(!failure) || failure == TIMC_SCOM_OFFLINE)
 		return true;
-	timc_note_failed_write(core, engine->htm_mode, timc_state.htm.stopped, failure);
+	timc_note_failed_switch(core, engine, false, failure);
 	return false;
+}
+
+/* Inlined, these would make every core save registers for the sake of fused ones. */
+
+static NOT_INLINED bool start_second_half(struct core *core)
+{
+	return start_half(core, &core->engines[1]);
+}
+
+static NOT_INLINED bool stop_second_half(struct core *core)
+{
+	return stop_half(core, &core->engines[1]);
 }
 
 /* Stops both halves. If that works, the core's mode becomes @mode. */
@@ -59,7 +71,7 @@ static int64_t stop(struct core *core, enum imc_mode mode)
 	bool stopped = stop_half(core, &core->engines[0]);
 
 	if (is_fused(core))
-		stopped &= stop_half(core, &core->engines[1]);
+		stopped &= stop_second_half(core);
 	core->state->mode = stopped ? mode : IMC_MODE_UNKNOWN;
 	return stopped ? TIMC_SUCCESS : TIMC_HARDWARE;
 }
@@ -116,8 +128,7 @@ int64_t timc_engine_start(struct core *core, enum imc_mode mode)
 		return TIMC_WRONG_STATE;
 
 	core->state->mode = mode;
-	if (!start_half(core, &core->engines[0]) ||
-	    (is_fused(core) && !start_half(core, &core->engines[1])))
+	if (!start_half(core, &core->engines[0]) || (is_fused(core) && !start_second_half(core)))
 		return stop_after_failure(core);
 	return TIMC_SUCCESS;
 }

@@ -100,6 +100,7 @@ static void set_up_core(struct core *core, const struct timc_machine *machine,
 	size_t chip = find_chip(machine, thread->chip_id);
 	unsigned int first = core_of(machine, thread);
 
+	core->lock.word = LOCK_FREE;
 	core->chip = &timc_state.chips[chip];
 	core->chip_handle = machine->chips[chip].handle;
 	core->state = &records[core - timc_state.cores];

@@ -57,6 +57,8 @@ static inline uint64_t from_be64(be64 value)
 
 static inline void be64_increment(be64 *counter)
 {
+	/* This hides where the address came from, or GCC would work it out twice. */
+	asm("" : "+r"(counter));
 	*counter = to_be64(from_be64(*counter) + 1);
 }
 

@@ -22,6 +22,10 @@
 #define STBCIX	     0x7c0007aa
 #define INDEXED_MASK 0xfc0007fe
 
+/* The eight cache-inhibited loads and stores. */
+#define DEVICE_ACCESS	   0x7c00062a
+#define DEVICE_ACCESS_MASK 0xfc00063e
+
 const char plugin_name[] = "meter";
 const char plugin_advice[] = "use QEMU 10.0 (telemark --qemu 10.0)";
 
@@ -150,9 +154,27 @@ static void watch(struct qemu_block *block, uint32_t mask, uint32_t opcode,
 	}
 }
 
-static void on_translate(struct qemu_block *block)
+/* QEMU abandons a block at a device access and runs the rest anew, so count up to each one. */
+static void count_instructions(struct qemu_block *block)
 {
 	struct qemu_word instructions = { threads, offsetof(struct thread, instructions) };
+	size_t count = qemu_plugin_tb_n_insns(block), first = 0;
+	uint64_t msr = guest_read(GUEST_MSR);
+
+	for (size_t i = 0; i < count; i++) {
+		uint32_t opcode = guest_opcode(qemu_plugin_tb_get_insn(block, i), msr);
+
+		if ((opcode & DEVICE_ACCESS_MASK) != DEVICE_ACCESS && i + 1 < count)
+			continue;
+		qemu_plugin_register_vcpu_insn_exec_inline_per_vcpu(
+			qemu_plugin_tb_get_insn(block, first), QEMU_ADD, instructions,
+			i + 1 - first);
+		first = i + 1;
+	}
+}
+
+static void on_translate(struct qemu_block *block)
+{
 	struct qemu_word token = { threads, offsetof(struct thread, token) };
 	uint64_t address = qemu_plugin_tb_vaddr(block);
 	static gsize running;
@@ -163,8 +185,7 @@ static void on_translate(struct qemu_block *block)
 	}
 
 	if (address - PAYLOAD_BASE >= PAYLOAD_MAX_SIZE && address < LINEAR_MAP) {
-		qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(block, QEMU_ADD, instructions,
-								  qemu_plugin_tb_n_insns(block));
+		count_instructions(block);
 		if (console_thread < 0)
 			watch(block, INDEXED_MASK, STBCIX, on_device_byte, QEMU_NO_REGISTERS);
 		return;

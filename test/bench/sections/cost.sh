@@ -66,8 +66,8 @@ for machine in powernv9 powernv10; do
 	done
 
 	table "$machine, 2 cores, $origin: instructions and sizes" Telemark skiboot
-	row 'Core START' linux-start-instructions 1/3 1/5
-	row 'Core STOP' linux-stop-instructions 1/3 1/5
+	row 'Core START' linux-start-instructions 1/5
+	row 'Core STOP' linux-stop-instructions 1/5
 	row 'Core INIT' linux-init-instructions 1/2
 	row 'Boot, no flash, no PCI, M' bare-boot-million 1/10
 	row 'Boot, devices and catalog, M' full-boot-million 1/15 1/30

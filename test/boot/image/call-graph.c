@@ -30,6 +30,7 @@ struct function {
 	GArray *targets; /* addresses that it calls or jumps to */
 	bool calls_pointer, address_taken, is_handler, unknown_frame;
 	char *float_instruction;
+	bool uses_r13;
 	bool visiting, reached;
 	long depth[POINTER_NESTING + 1]; /* 0 until known */
 };
@@ -90,6 +91,8 @@ static void read_instruction(struct function *function, const char *mnemonic, co
 	if (!function->float_instruction && !label &&
 	    g_regex_match(float_register, operands, 0, NULL))
 		function->float_instruction = g_strdup(mnemonic);
+
+	function->uses_r13 |= !label && strstr(operands, "r13");
 
 	if (g_str_equal(mnemonic, "stdu") && g_str_has_prefix(operands, "r1,")) {
 		function->frame = MAX(function->frame, -strtol(operands + 3, NULL, 10));
@@ -193,7 +196,7 @@ static long depth_from(struct function *function, int pointers)
 static void check_runtime(void)
 {
 	const long overhead = ENTRY_FRAME + depth_from(failed_check, 0);
-	unsigned int handlers = 0, pointer_calls = 0, float_users = 0;
+	unsigned int handlers = 0, pointer_calls = 0, float_users = 0, r13_users = 0;
 	long deepest = depth_from(function_named("cpu_park"), 0);
 
 	for (guint i = 0; i < functions->len; i++) {
@@ -211,6 +214,7 @@ static void check_runtime(void)
 			       function->float_instruction ?: "a call through a pointer");
 		pointer_calls += function->reached && function->calls_pointer;
 		float_users += function->reached && function->float_instruction;
+		r13_users += function->reached && function->uses_r13;
 	}
 
 	printf("# %u handlers; the deepest call takes %ld of %d bytes\n", handlers,
@@ -221,6 +225,8 @@ static void check_runtime(void)
 	check(overhead + deepest <= CALL_STACK_SIZE, "the deepest OPAL call fits its stack");
 	check(!float_users && !function_named("opal_entry")->float_instruction,
 	      "no OPAL call reaches a floating-point or vector instruction");
+	check(!r13_users && function_named("lzma_code")->uses_r13,
+	      "no OPAL call reaches library code that looks for its canary through the OS's r13");
 }
 
 static void check_boot(void)

@@ -112,7 +112,7 @@ uint64_t hmer_read(void)
 }
 
 /* Bits are sticky: a write ANDs, and nothing else clears one. */
-void hmer_clear(uint64_t bits)
+void hmer_keep_only(uint64_t bits)
 {
-	hmer.value &= ~bits;
+	hmer.value &= bits;
 }

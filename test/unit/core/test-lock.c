@@ -11,7 +11,7 @@
 #define THREADS 4
 #define ROUNDS	200
 
-static struct lock shared;
+static struct lock shared = { LOCK_FREE };
 static unsigned int counter;
 static atomic_uint failures;
 
@@ -56,7 +56,7 @@ static void hold_as(uint32_t pir, struct lock *held)
 {
 	fake_processor_reset(FAKE_POWER9);
 	fake_processor_become(pir);
-	*held = (struct lock){ 0 };
+	*held = (struct lock){ LOCK_FREE };
 	assert_true(lock(held, SECS(1)));
 }
 
@@ -103,7 +103,7 @@ TEST(a_waiter_that_gives_up_leaves_the_lock_with_its_holder_and_the_next_does_no
 /* The holder releases the lock and takes it again between two looks of the waiter's. */
 static void keep_retaking_for_5_s(uint64_t now)
 {
-	shared.word = now < SECS(5) ? lock_holder(0) : 0;
+	shared.word = now < SECS(5) ? 0 : LOCK_FREE;
 }
 
 TEST(a_holder_that_keeps_taking_the_lock_anew_is_not_taken_for_stopped)
