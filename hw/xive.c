@@ -23,6 +23,9 @@
 #define THREAD_STATE (XIVE_THREAD_AREA + 0x10038)
 #define THREAD_VALID 0x80
 
+/* A load from this place in an interrupt's control page masks its source. */
+#define LOAD_TO_MASK 0xd00
+
 #define ROUTE_VALID  IBM_BIT(0)
 #define ROUTE_QUEUE  IBM_BITS(8, 31)
 #define ROUTE_MASKED IBM_BIT(32)
@@ -193,11 +196,25 @@ static int64_t give(const struct output *outputs, size_t count)
 		give(outputs_, ARRAY_SIZE(outputs_));             \
 	})
 
+static uint64_t control_page_of(uint64_t irq)
+{
+	return groups[irq / XIVE_GROUP_SIZE].pages + (irq % XIVE_GROUP_SIZE << XIVE_PAGE_SHIFT);
+}
+
+/* A kernel that has crashed leaves its sources on. Only those that it routed can be. */
+static void mask_sources(void)
+{
+	for (uint64_t irq = XIVE_GROUP_SIZE; is_interrupt(irq); irq++)
+		if (tables->routes[irq])
+			mmio_read64(control_page_of(irq) + LOAD_TO_MASK);
+}
+
 /* Linux passes 1 at boot, and 0 before kexec. Either way, it starts afresh. */
 static int64_t opal_xive_reset(uint64_t mode)
 {
 	if (mode > 1)
 		return OPAL_PARAMETER;
+	mask_sources();
 	forget_the_os();
 	return OPAL_SUCCESS;
 }
@@ -213,7 +230,7 @@ static int64_t opal_xive_get_irq_info(uint64_t irq, uint64_t flags, uint64_t end
 	if (!is_interrupt(irq))
 		return OPAL_PARAMETER;
 	group = &groups[irq / XIVE_GROUP_SIZE];
-	page = group->pages + (irq % XIVE_GROUP_SIZE << XIVE_PAGE_SHIFT);
+	page = control_page_of(irq);
 	return GIVE({ flags, 8, is_message ? OPAL_XIVE_IRQ_TRIGGER_PAGE : OPAL_XIVE_IRQ_LSI },
 		    { end_page, 8, page }, { trigger_page, 8, is_message ? page : 0 },
 		    { page_shift, 4, XIVE_PAGE_SHIFT }, { chip_id, 4, group->chip_id });

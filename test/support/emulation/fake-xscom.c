@@ -184,6 +184,7 @@ static void reply(const struct scom_fault *fate)
 }
 
 void (*fake_other_device)(uint64_t address, uint64_t value);
+uint64_t fake_other_device_load;
 
 static bool is_xscom(uint64_t address)
 {
@@ -237,8 +238,13 @@ enum scom_outcome fake_xscom_access(struct scom_access *access)
 
 uint64_t mmio_read64(uint64_t address)
 {
-	struct scom_access access = decode(address);
+	struct scom_access access;
 
+	if (fake_other_device && !is_xscom(address)) {
+		fake_other_device_load = address;
+		return 0;
+	}
+	access = decode(address);
 	return perform(&access);
 }
 

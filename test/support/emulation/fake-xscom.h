@@ -62,6 +62,9 @@ struct scom_journal {
 /* If set, this gets the writes to addresses that are not XSCOM's. */
 extern void (*fake_other_device)(uint64_t address, uint64_t value);
 
+/* Where the last load from such an address was, or 0. It reads as 0. */
+extern uint64_t fake_other_device_load;
+
 /* Zeroes the registers, and drops the faults, the journal and the watcher. */
 void fake_xscom_reset(void);
 

@@ -254,6 +254,8 @@ TEST(each_generation_gets_its_own_form_of_queue_and_route)
 		assert_call(XIVE_SET_IRQ_CONFIG, MSI + 1, NO_THREAD, 0xff, 42);
 		assert_int_equal(fake_ram_load(route), IBM_BIT(0) | 0x8000002a);
 		assert_call(XIVE_RESET, 0);
+		assert_int_equal(fake_other_device_load,
+				 pci_domain_find(ID)->phb.interrupt_pages + 0x10d00);
 		assert_int_equal(fake_ram_load(queue) | fake_ram_load(route), 0);
 	}
 }
