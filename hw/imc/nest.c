@@ -57,18 +57,10 @@ static void send(const struct nest_chip *chip, enum imc_nest_command command)
 	*word = wanted;
 }
 
-/* A microcode that sets itself up again while it is paused shows no status until it is resumed. */
-SLOW_PATH int64_t timc_nest_resume(const struct nest_chip *chip)
-{
-	uint64_t status = status_of(chip);
-
-	if (!is_live(status) && !(chip->live && status == IMC_NEST_NOT_STARTED))
-		return TIMC_HARDWARE;
-	send(chip, IMC_NEST_RESUME);
-	return TIMC_SUCCESS;
-}
-
-/* A PAUSE in the middle of the microcode's set-up would make it skip some of its registers. */
+/*
+ * A PAUSE in the middle of the microcode's set-up would make it skip some of its registers. A RESUME
+ * could be lost, since a set-up for a new mode ends by going back to the pause in which it began.
+ */
 static void wait_for_set_up(const struct nest_chip *chip)
 {
 	uint64_t start = timc_host_timebase();
@@ -76,6 +68,20 @@ static void wait_for_set_up(const struct nest_chip *chip)
 	while (status_of(chip) == IMC_NEST_NOT_STARTED &&
 	       timc_host_timebase() - start <= SET_UP_TIMEOUT)
 		timc_host_relax();
+}
+
+/* A microcode that sets itself up again while it is paused shows no status until it is resumed. */
+SLOW_PATH int64_t timc_nest_resume(const struct nest_chip *chip)
+{
+	uint64_t status;
+
+	if (chip->live)
+		wait_for_set_up(chip);
+	status = status_of(chip);
+	if (!is_live(status) && !(chip->live && status == IMC_NEST_NOT_STARTED))
+		return TIMC_HARDWARE;
+	send(chip, IMC_NEST_RESUME);
+	return TIMC_SUCCESS;
 }
 
 /* This never fails, or one dead microcode would cost Linux the nest of every chip. */

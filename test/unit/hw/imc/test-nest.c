@@ -183,6 +183,16 @@ TEST(stop_lets_the_microcode_finish_its_set_up_first)
 	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
 }
 
+TEST(start_lets_the_microcode_finish_its_set_up_first)
+{
+	boot_with_microcode_from(0);
+	assert_start(NEST, 0, SUCCESS);
+	delay(MSECS(1));
+	fake_microcode_set_up_again();
+	assert_start(NEST, 0, SUCCESS);
+	assert_int_not_equal(fake_nest_get(0, FAKE_NEST_STATUS), 0);
+}
+
 TEST(stop_waits_10_ms_for_a_status_and_then_pauses_all_the_same)
 {
 	uint64_t start;
