@@ -28,3 +28,7 @@ TEST_NEEDS += $(BUILD)/client/stress-little.elf
 
 TESTS += test/boot/client/deep-stop.sh,telemark test/boot/client/deep-stop.sh,skiboot
 TEST_NEEDS += $(BUILD)/client/deep-stop-big.elf
+
+TESTS += test/boot/client/microcode.sh,powernv9
+MATRIX_TESTS += test/boot/client/microcode.sh,powernv10
+TEST_NEEDS += $(BUILD)/client/microcode-little.elf

@@ -13,6 +13,7 @@
 struct machine machine;
 uint64_t timebase;
 char reports[4096];
+enum scom_error scom_answer;
 
 static const struct generation *current;
 static struct thread threads[16];
@@ -111,14 +112,15 @@ struct thread *add_thread(uint32_t pir)
 
 void write_scom(unsigned int chip, uint32_t reg, uint64_t value)
 {
-	scom_store(&machine, XSCOM_BASE + chip * current->chip_stride + reg * 8ul, value);
+	scom_answer =
+		scom_store(&machine, XSCOM_BASE + chip * current->chip_stride + reg * 8ul, value);
 }
 
 uint64_t read_scom(uint32_t reg)
 {
 	uint64_t value = 0;
 
-	assert_true(scom_load(&machine, XSCOM_BASE + reg * 8ul, &value));
+	assert_true(scom_load(&machine, XSCOM_BASE + reg * 8ul, &value, &scom_answer));
 	return value;
 }
 

@@ -48,6 +48,8 @@ extern struct machine machine;
 extern uint64_t timebase;
 /* What the model has reported, a line each. */
 extern char reports[4096];
+/* The answer to the latest SCOM access. */
+extern enum scom_error scom_answer;
 
 /* Each makes a new machine, with no threads yet. */
 void power_on(const struct generation *generation);

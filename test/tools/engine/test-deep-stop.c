@@ -69,6 +69,33 @@ TEST(a_quad_loses_pdbar_only_once_all_its_cores_reach_stop11)
 	assert_reported("start-without-pdbar");
 }
 
+TEST(a_quad_in_stop11_answers_offline_and_wakes_with_an_htm_mode_of_0)
+{
+	start_machine(POWER9);
+	add_thread(16);
+	thread_sleep(sibling, 11);
+	thread_sleep(first, 11);
+	assert_int_equal(read_scom(POWER9->address_of(HTM_MODE, 0)), RUNNING);
+	assert_int_equal(scom_answer, SCOM_OK);
+
+	thread_sleep(neighbour, 11);
+	for (enum reg reg = HTM_MODE; reg <= TRACE; reg++) {
+		write_core(0, reg, reg == HTM_MODE ? RUNNING : PAGE(1));
+		assert_int_equal(scom_answer, SCOM_OFFLINE);
+		read_scom(POWER9->address_of(reg, 1));
+		assert_int_equal(scom_answer, SCOM_OFFLINE);
+	}
+	write_core(4, HTM_MODE, STOPPED);
+	assert_int_equal(scom_answer, SCOM_OK);
+
+	thread_tick(neighbour, HOST_KERNEL, 0);
+	for (enum reg reg = HTM_MODE; reg <= TRACE; reg++) {
+		assert_int_equal(read_scom(POWER9->address_of(reg, 0)), 0);
+		assert_int_equal(scom_answer, SCOM_OK);
+	}
+	assert_silent();
+}
+
 TEST(the_replay_skips_a_no_op_and_ends_at_register_0_or_at_the_limit)
 {
 	start_machine(POWER9);

@@ -16,7 +16,7 @@ static uint64_t load(enum reg reg, unsigned int core)
 {
 	uint64_t value;
 
-	assert_true(scom_load(&machine, address_of(reg, core), &value));
+	assert_true(scom_load(&machine, address_of(reg, core), &value, &scom_answer));
 	return value;
 }
 
@@ -63,5 +63,5 @@ TEST(other_registers_are_left_to_qemu)
 	uint64_t value;
 
 	boot("log=off");
-	assert_false(scom_load(&machine, 0x000603fc00000000 + 8ul * 0xf000f, &value));
+	assert_false(scom_load(&machine, 0x000603fc00000000 + 8ul * 0xf000f, &value, &scom_answer));
 }

@@ -38,6 +38,13 @@ static uint64_t status_after(uint64_t word, uint64_t value)
 	return peek(STATUS(0));
 }
 
+static uint64_t status_after_us(uint64_t microseconds)
+{
+	timebase += microseconds * 512;
+	nest_poll(thread);
+	return peek(STATUS(0));
+}
+
 static void stream(uint64_t start, uint64_t size, enum direction direction)
 {
 	for (uint64_t done = 0; done < size; done += 32)
@@ -81,10 +88,17 @@ TEST(a_command_is_taken_cleared_and_kept_to_its_chip)
 	assert_true(nest_poll(thread));
 	poke(COMMAND(1), PAUSE);
 	assert_false(nest_poll(thread));
-	assert_int_equal(status_after(COMMAND(0), 4), 2);
 	assert_int_equal(status_after(COMMAND(0), RESUME), 1);
-	assert_int_equal(status_after(COMMAND(0), UINT64_MAX), 1);
-	assert_int_equal(peek(COMMAND(0)), 0);
+}
+
+TEST(an_unknown_command_stays_in_the_word_and_pauses_only_a_power10)
+{
+	for_each_item(generation, generations) {
+		boot(generation, NULL);
+		assert_int_equal(status_after(COMMAND(0), 4), generation == POWER9 ? 1 : 2);
+		assert_int_equal(peek(COMMAND(0)), 4);
+		assert_int_equal(status_after(COMMAND(0), RESUME), 1);
+	}
 }
 
 TEST(a_bad_speed_or_mode_shows_in_the_status_and_stops_the_count)
@@ -92,14 +106,88 @@ TEST(a_bad_speed_or_mode_shows_in_the_status_and_stops_the_count)
 	boot(POWER9, NULL);
 	assert_int_equal(status_after(SPEED, 12), 3);
 	stream(0, MIB, READ);
-	assert_int_equal(status_after(SPEED, 11), 1);
+	status_after(SPEED, 11);
+	assert_int_equal(status_after(COMMAND(0), RESUME), 1);
 	assert_int_equal(status_after(MODE, 2), 4);
+	assert_int_equal(status_after(COMMAND(0), RESUME), 4);
 	stream(MIB, MIB, READ);
 	assert_int_equal(peek(MODE_IN_EFFECT), 0);
-	assert_int_equal(status_after(MODE, 1), 1);
+	status_after(MODE, 1);
+	assert_int_equal(status_after(COMMAND(0), RESUME), 1);
 	assert_int_equal(peek(MODE_IN_EFFECT), 1);
 	stream(2 * MIB, MIB, READ);
 	assert_int_equal(bytes(0, READ), 0);
+}
+
+static void assert_waits_for_resume(void)
+{
+	assert_int_equal(status_after_us(1000000), 0);
+	stream(0, MIB, READ);
+	assert_int_equal(status_after(COMMAND(0), RESUME), 1);
+	stream(MIB, MIB, READ);
+	assert_int_equal(bytes(0, READ), MIB);
+}
+
+TEST(a_set_up_while_paused_leaves_the_status_at_0_until_resume)
+{
+	boot(POWER9, NULL);
+	status_after(COMMAND(0), PAUSE);
+	status_after(SPEED, 1);
+	assert_waits_for_resume();
+
+	boot(POWER9, NULL);
+	status_after(COMMAND(0), PAUSE);
+	status_after(VECTOR(0), UINT64_MAX);
+	assert_waits_for_resume();
+
+	boot(POWER9, NULL);
+	status_after(MODE, 2);
+	status_after(MODE, 0);
+	assert_waits_for_resume();
+}
+
+TEST(a_new_speed_zeroes_the_counters_and_takes_the_generations_time_to_set_up)
+{
+	for_each_item(generation, generations) {
+		boot(generation, NULL);
+		stream(0, MIB, READ);
+		assert_int_equal(status_after(SPEED, 1), 0);
+		assert_int_equal(bytes(0, READ), 0);
+		assert_int_equal(status_after_us(generation == POWER9 ? 1999 : 7999), 0);
+		assert_int_equal(status_after_us(1), 1);
+	}
+}
+
+TEST(a_new_mode_keeps_the_counters_and_goes_back_to_a_pause_even_after_a_resume)
+{
+	boot(POWER9, NULL);
+	stream(0, MIB, READ);
+	status_after(COMMAND(0), PAUSE);
+	assert_int_equal(status_after(MODE, 1), 0);
+	assert_int_equal(status_after(COMMAND(0), RESUME), 1);
+	assert_int_equal(status_after_us(2000), 2);
+	assert_int_equal(peek(MODE_IN_EFFECT), 1);
+	assert_int_equal(bytes(0, READ), MIB);
+}
+
+TEST(a_pause_during_a_set_up_loses_the_counts_until_the_next_set_up)
+{
+	boot(POWER9, NULL);
+	status_after(SPEED, 1);
+	assert_int_equal(status_after(COMMAND(0), PAUSE), 2);
+	assert_reported("pause-during-set-up");
+	status_after(COMMAND(0), RESUME);
+	assert_int_equal(status_after_us(2000), 1);
+	stream(0, MIB, READ);
+	assert_int_equal(bytes(0, READ), 0);
+
+	status_after(SPEED, 0);
+	timebase += 2 * 512000ul;
+	status_after(COMMAND(0), PAUSE);
+	status_after(COMMAND(0), RESUME);
+	stream(MIB, MIB, READ);
+	assert_int_equal(bytes(0, READ), MIB);
+	assert_silent();
 }
 
 TEST(a_pause_keeps_the_counts_and_adds_none)
@@ -118,7 +206,8 @@ TEST(a_clear_zeroes_the_counts_remainders_and_all_and_restarts)
 	boot(POWER10, NULL);
 	stream(0, 3 * MIB + MIB / 4, READ);
 	status_after(COMMAND(0), PAUSE);
-	assert_int_equal(status_after(COMMAND(0), CLEAR), 1);
+	assert_int_equal(status_after(COMMAND(0), CLEAR), 0);
+	assert_int_equal(status_after_us(8000), 1);
 	assert_int_not_equal(peek(VECTOR(0)), 0);
 	stream(4 * MIB, 2 * MIB + MIB / 4, READ);
 	assert_int_equal(bytes(0, READ), 2 * MIB);
@@ -219,6 +308,53 @@ TEST(the_fabric_clock_counts_two_gigahertz_while_the_nest_runs)
 	status_after(COMMAND(0), RESUME);
 	nest_poll(thread);
 	assert_int_equal(peek(AREA(0) + 0x80) * 256, 2000000000);
+}
+
+TEST(real_postings_come_once_in_each_familys_period)
+{
+	boot(POWER9, "posting=real");
+	stream(0, MIB, READ);
+	status_after_us(999);
+	assert_true(is_zero(AREA(0), 0x1000));
+	status_after_us(1);
+	assert_int_equal(bytes(0, READ), MIB);
+	assert_int_equal(peek(AREA(0) + 0x80), 2000000 / 256);
+	status_after_us(2999);
+	assert_int_equal(mba_bytes(READ), 0);
+	status_after_us(1);
+	assert_int_equal(mba_bytes(READ), MIB);
+
+	boot(POWER10, "posting=real");
+	stream(0, MIB, READ);
+	status_after_us(3999);
+	assert_true(is_zero(AREA(0), 0x1000));
+	status_after_us(1);
+	assert_int_equal(bytes(0, READ), MIB);
+
+	assert_true(options_take(&machine.options, "posting=real:10"));
+	stream(MIB, MIB, READ);
+	status_after_us(39999);
+	assert_int_equal(bytes(0, READ), MIB);
+	status_after_us(1);
+	assert_int_equal(bytes(0, READ), 2 * MIB);
+}
+
+TEST(only_the_first_real_posting_after_a_pause_is_stale)
+{
+	const uint64_t stale = 4 * 0xfffful * 256 * 64;
+
+	boot(POWER9, "posting=real");
+	status_after(COMMAND(0), PAUSE);
+	status_after_us(1000000);
+	status_after(COMMAND(0), RESUME);
+	status_after_us(999);
+	assert_int_equal(bytes(0, WRITE), 0);
+	status_after_us(1);
+	assert_int_equal(bytes(0, WRITE), stale);
+	stream(0, MIB, WRITE);
+	status_after_us(4000);
+	assert_int_equal(bytes(0, WRITE), stale + MIB);
+	assert_int_equal(mba_bytes(WRITE), MIB);
 }
 
 TEST(a_late_microcode_starts_when_its_time_has_come)
@@ -324,6 +460,9 @@ TEST(a_bad_option_is_named_and_changes_nothing)
 		"log",
 		"log=yes",
 		"logs=on",
+		"posting=late",
+		"posting=real:0",
+		"posting=real:1001",
 		"dead=",
 		"dead=16",
 		"dead=-1",
