@@ -39,3 +39,17 @@ $(BUILD)/test/tools/imc/test-registers: $(BUILD)/sanitized/$(IMC_BUILTIN) \
 			$(addprefix external/imc/,device-tree.c files.c registers/compare.c registers/prd.c registers/read.c) \
 			hw/imc/describe.c hw/imc/generation.c) FORCE
 	$(call link,$(CC) $(SANITIZE) -Xlinker --wrap=ioctl $(inputs) -lcmocka -o $@)
+
+TESTS += test/tools/imc/postings.sh,powernv10,16
+MATRIX_TESTS += test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
+	test/tools/imc/postings.sh,powernv10,1 \
+	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real
+
+UNIT_TESTS += $(BUILD)/test/tools/imc/test-nest-clock
+$(BUILD)/sanitized/test/tools/imc/test-nest-clock.o tidy/test/tools/imc/test-nest-clock.c: \
+	PART_CFLAGS += -Iinclude -Itest/support
+$(BUILD)/test/tools/imc/test-nest-clock: $(patsubst %.c,$(BUILD)/sanitized/%.o, \
+		test/tools/imc/test-nest-clock.c test/support/unit.c external/imc/nest-clock.c \
+		external/common/memory.c external/common/message.c external/common/text.c \
+		test/tools/common/program.c) FORCE
+	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka -o $@)

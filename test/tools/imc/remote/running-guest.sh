@@ -33,8 +33,8 @@ is_counting() {
 # check_stream STEP METRIC OPPOSITE
 check_stream() {
 	collect "$1" "${node[@]}" --json -- bash -c "step_to $1"
-	check "a $1 of 256 MiB is seen within 5%, on the chip that has the memory" \
-		holds "$1" ".chips[1] | .chip == 1 and (.$2.value | near($bytes; 0.05))"
+	check "a $1 of 256 MiB is seen within 3%, on the chip that has the memory" \
+		holds "$1" ".chips[1] | .chip == 1 and (.$2.value | near($bytes; 0.03))"
 	check "under 5% of a $1 is seen in the other direction and on the other chip" \
 		holds "$1" "[.chips[1].$3, .chips[0].$2, .chips[0].$3] |
 			all(.value != null and .value < $bytes * 0.05)"
@@ -56,7 +56,7 @@ check_from_afar() {
 
 mkfifo "$records/keyboard"
 : >"$records/out"
-"$build/telemark" --machine "powernv${1#power}" --chips 2 --cores 1 --shell \
+"$build/telemark" --machine "powernv${1#power}" --chips 2 --cores 1 --shell --engine-options posting=real \
 	--ram-file "$records/ram" --file test/tools/imc/remote/guest/be-a-node \
 	--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) \
 	<"$records/keyboard" >"$records/out" 2>"$records/errors" &
