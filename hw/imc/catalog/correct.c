@@ -63,6 +63,12 @@ static bool events_include_base(const struct imc_unit *unit)
 	return true;
 }
 
+static void drop(struct imc_unit *unit, const char *events)
+{
+	unit->verdict = IMC_DROPPED_MISPLACED;
+	reason_set(&unit->why, "the microcode does not post %s where the catalog says", events);
+}
+
 static void correct_unit(struct imc_unit *unit)
 {
 	struct imc_event_list *list = unit->list;
@@ -74,8 +80,7 @@ static void correct_unit(struct imc_unit *unit)
 		unit->correction = IMC_BASE_REMOVED;
 		unit->base = 0;
 	} else if (misplaced == list->count) {
-		imc_unit_drop(unit, IMC_DROPPED_MISPLACED,
-			      "the microcode does not post its events where the catalog says");
+		drop(unit, "its events");
 		return;
 	}
 	list->users++;
@@ -86,29 +91,27 @@ static void correct_unit(struct imc_unit *unit)
 /* Units share their list, so an event can be withheld only if it is misplaced in all of them. */
 static void withhold_events(struct imc_unit *unit)
 {
-	const struct imc_event *first = NULL;
+	const struct imc_event *example = NULL;
 	unsigned int count = 0;
 
 	for (unsigned int i = 0; i < unit->list->count; i++) {
 		const struct imc_event *event = &unit->list->events[i];
 
 		if (imc_event_is_withheld(unit->list, event)) {
-			first = first ?: event;
+			example = event;
 			count++;
 		} else if (event->misplaced_in && is_misplaced(unit, event)) {
-			imc_unit_drop(unit, IMC_DROPPED_MISPLACED,
-				      "the microcode does not post %s where the catalog says",
-				      event->name);
+			drop(unit, event->name);
 			return;
 		}
 	}
-	if (!first)
+	if (!example)
 		return;
 	unit->correction = IMC_EVENTS_WITHHELD;
 	reason_set(
 		&unit->why,
 		"the microcode does not post %u of its events, such as %s, where the catalog says",
-		count, first->name);
+		count, example->name);
 }
 
 void timc_catalog_correct(struct timc_catalog *catalog)
