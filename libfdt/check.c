@@ -2,17 +2,18 @@
 /*
  * Decides whether a device tree from outside is safe to hand to libfdt.
  *
- * We check all that fdt_check_full() does, and more, without calling it. In libfdt 1.6 it loops
- * for ever on a property whose length is near 2^32, and takes quadratic time if a long property
- * name is used many times. It also accepts a root that is not at offset 0, and properties that
- * follow a subnode.
+ * We check all that fdt_check_full() does, and more, and call no function of libfdt. The libfdt in
+ * an old skiboot does not check the bounds of a tree's blocks. Version 1.6 loops for ever on a
+ * property whose length is near 2^32, and takes quadratic time if a long property name is used many
+ * times. It also accepts a root that is not at offset 0, and properties that follow a subnode.
  */
 #include "lib/tree.h"
 
 #include "lib/bits.h"
 #include "lib/byte-order.h"
 
-#define TREE_VERSION 17
+#define TREE_VERSION	17
+#define TREE_SIZE_LIMIT 0x7fffffff /* libfdt's offsets are of type int */
 
 struct walk {
 	const char *tags;
@@ -93,39 +94,56 @@ static bool check_tags(struct walk *walk, struct reason *why)
 	return true;
 }
 
-/* Checks what check_tags() leaves out. Returns 0, or the error that libfdt has for the fault. */
-static int check_outside_nodes(const void *tree, int root_end)
+static bool check_block(const void *tree, const char *name, uint64_t start, uint64_t size,
+			struct reason *why)
 {
-	int next, reservations = fdt_num_mem_rsv(tree);
-	uint32_t last_tag = fdt_next_tag(tree, root_end, &next);
-
-	if (reservations < 0)
-		return reservations;
-	if (*fdt_get_name(tree, 0, NULL))
-		return -FDT_ERR_BADSTRUCTURE;
-	if (next < 0)
-		return next;
-	return last_tag == FDT_END ? 0 : -FDT_ERR_BADSTRUCTURE;
+	return (start >= sizeof(struct fdt_header) && start + size <= fdt_totalsize(tree)) ||
+	       refuse(why, "the %s block overlaps the header or runs past the end", name);
 }
 
-bool tree_check(const void *tree, size_t size, struct reason *why)
+/* The header does not give this block's size. It ends with a reservation of no bytes. */
+static bool check_reservations(const void *tree, struct reason *why)
 {
-	struct walk walk = { 0 };
-	int error;
+	const struct fdt_reserve_entry *entry;
 
+	for (uint64_t at = fdt_off_mem_rsvmap(tree);; at += sizeof(*entry)) {
+		if (!check_block(tree, "reservation", at, sizeof(*entry), why))
+			return false;
+		entry = (const void *)((const char *)tree + at);
+		if (!entry->size)
+			return true;
+	}
+}
+
+static bool check_header(const void *tree, size_t size, struct reason *why)
+{
+	size = MINIMUM(size, TREE_SIZE_LIMIT);
 	if (size < sizeof(struct fdt_header))
 		return refuse(why, "%zu bytes are too few for a header", size);
 	if (fdt_magic(tree) != FDT_MAGIC)
 		return refuse(why, "bad magic 0x%08x", fdt_magic(tree));
 	if (fdt_version(tree) != TREE_VERSION)
 		return refuse(why, "version %u, not %u", fdt_version(tree), TREE_VERSION);
+	if (fdt_last_comp_version(tree) > TREE_VERSION)
+		return refuse(why, "it needs a reader of version %u", fdt_last_comp_version(tree));
 	if (fdt_totalsize(tree) > size)
 		return refuse(why, "it claims %u bytes, of %zu at most", fdt_totalsize(tree), size);
 	if (fdt_off_dt_struct(tree) % sizeof(be32) || fdt_off_mem_rsvmap(tree) % sizeof(be64))
 		return refuse(why, "a block is not aligned");
-	error = fdt_check_header(tree);
-	if (error)
-		return refuse(why, "bad header: %s", fdt_strerror(error));
+	return check_block(tree, "structure", fdt_off_dt_struct(tree), fdt_size_dt_struct(tree),
+			   why) &&
+	       check_block(tree, "strings", fdt_off_dt_strings(tree), fdt_size_dt_strings(tree),
+			   why) &&
+	       check_reservations(tree, why);
+}
+
+bool tree_check(const void *tree, size_t size, struct reason *why)
+{
+	struct walk walk = { 0 };
+	uint32_t last_tag;
+
+	if (!check_header(tree, size, why))
+		return false;
 
 	walk.tags = (const char *)tree + fdt_off_dt_struct(tree);
 	walk.size = fdt_size_dt_struct(tree);
@@ -134,6 +152,8 @@ bool tree_check(const void *tree, size_t size, struct reason *why)
 	if (!check_tags(&walk, why))
 		return false;
 
-	error = check_outside_nodes(tree, (int)walk.at);
-	return !error || refuse(why, "bad structure: %s", fdt_strerror(error));
+	if (walk.tags[FDT_TAGSIZE])
+		return refuse(why, "the root has a name");
+	return (take_word(&walk, &last_tag) && last_tag == FDT_END) ||
+	       refuse(why, "no end tag follows the root");
 }

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-/* Reads nodes and properties from a tree that has passed tree_check(). */
+/*
+ * Reads nodes and properties from a tree that has passed tree_check(). It calls no function of
+ * libfdt, since it travels with the IMC component to firmware whose libfdt is too old.
+ */
 #include "lib/tree.h"
 
 #include "lib/bits.h"
 #include "lib/byte-order.h"
+
+#define CELL_COUNT_LIMIT 4
 
 static uint32_t peek_word(const struct tree_cursor *cursor)
 {
@@ -100,10 +105,14 @@ bool tree_get_u32(const void *tree, int node, const char *name, uint32_t *value)
 	return true;
 }
 
-/* The last byte is checked first, since libfdt overruns a list that is not terminated. */
 bool tree_list_contains(const char *list, int size, const char *text)
 {
-	return list && size > 0 && !list[size - 1] && fdt_stringlist_contains(list, size - 1, text);
+	if (!list || size <= 0 || list[size - 1])
+		return false;
+	for (const char *item = list; item < list + size; item += strlen(item) + 1)
+		if (!strcmp(item, text))
+			return true;
+	return false;
 }
 
 static bool property_lists(const void *tree, int node, const char *name, const char *text)
@@ -131,9 +140,19 @@ bool tree_is_named(const void *tree, int node, const char *name)
 	return !strncmp(own, name, length) && (!own[length] || own[length] == '@');
 }
 
+static int cell_count(const void *tree, int node, const char *name, int if_absent)
+{
+	uint32_t count;
+
+	if (!find_property(tree, node, name).value)
+		return if_absent;
+	return tree_get_u32(tree, node, name, &count) && count <= CELL_COUNT_LIMIT ? (int)count : 0;
+}
+
 struct tree_cells tree_get_cell_counts(const void *tree, int node)
 {
-	return (struct tree_cells){ fdt_address_cells(tree, node), fdt_size_cells(tree, node) };
+	return (struct tree_cells){ cell_count(tree, node, "#address-cells", 2),
+				    cell_count(tree, node, "#size-cells", 1) };
 }
 
 struct tree_numbers tree_get_numbers(const void *tree, int node, const char *name)
@@ -148,7 +167,7 @@ bool tree_take_number(struct tree_numbers *numbers, int cells, uint64_t *value)
 	if (cells <= 0 || cells > numbers->left / (int)sizeof(be32))
 		return false;
 	for (*value = 0; cells--; numbers->next += sizeof(be32)) {
-		if (*value > UINT32_MAX)
+		if (*value >> 32)
 			return false;
 		*value = *value << 32 | load_be(numbers->next, sizeof(be32));
 		numbers->left -= sizeof(be32);

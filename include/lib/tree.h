@@ -54,7 +54,7 @@ struct tree_cells {
 	int size;
 };
 
-/* Reads #address-cells and #size-cells. An invalid count comes back as 0 or negative. */
+/* Reads #address-cells and #size-cells. An invalid count comes back as 0. */
 struct tree_cells tree_get_cell_counts(const void *tree, int node);
 
 /* Reads a property's value as a series of numbers. */

@@ -46,14 +46,20 @@ static bool check_node_name(const char *name, struct reason *why)
 /* An event's name becomes a file, beside files such as NAME.scale. */
 static const char *const endings[] = { "scale", "unit", "per-pkg", "snapshot" };
 
+/* Returns all of @name if it has no dot. An old skiboot has no strrchr(). */
+static const char *after_last_dot(const char *name)
+{
+	for (const char *dot; (dot = strchr(name, '.'));)
+		name = dot + 1;
+	return name;
+}
+
 static bool check_event_name(const struct imc_event *event, struct reason *why)
 {
-	const char *dot = strrchr(event->name, '.');
-
 	if (!*event->name || *event->name == '.' || strchr(event->name, '/'))
 		return refuse(why, "%s: \"%s\" is no valid event name", event->node, event->name);
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
-		if (!strcmp(dot ? dot + 1 : event->name, endings[i]))
+		if (!strcmp(after_last_dot(event->name), endings[i]))
 			return refuse(why, "%s: perf reserves the ending of \"%s\"", event->node,
 				      event->name);
 	return true;
@@ -185,8 +191,7 @@ static bool check_bounds(const struct imc_unit *unit, struct reason *why)
 /* The prefix x.sc and the event ale would make x.scale, a name that perf reserves. */
 static bool is_valid_prefix(const char *prefix)
 {
-	const char *dot = strrchr(prefix, '.');
-	const char *begun = dot ? dot + 1 : "";
+	const char *begun = strchr(prefix, '.') ? after_last_dot(prefix) : "";
 
 	for (size_t i = 0; *begun && i < ARRAY_SIZE(endings); i++)
 		if (!strncmp(endings[i], begun, strlen(begun)))

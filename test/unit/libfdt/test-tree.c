@@ -74,8 +74,54 @@ TEST(a_bad_header_is_refused)
 	assert_refused(check_with(offsetof(struct fdt_header, magic), 0), "magic");
 	assert_refused(check_with(offsetof(struct fdt_header, version), 16), "version 16");
 	assert_refused(check_with(offsetof(struct fdt_header, off_dt_struct), 57), "aligned");
-	assert_refused(check_with(offsetof(struct fdt_header, size_dt_strings), 9999), "header");
+	assert_refused(check_with(offsetof(struct fdt_header, last_comp_version), 18), "reader");
 	assert_refused(check_with(offsetof(struct fdt_header, size_dt_struct), 8), "ends inside");
+}
+
+TEST(a_block_outside_the_tree_is_refused)
+{
+	static const struct {
+		size_t field;
+		const char *block;
+	} cases[] = {
+		{ offsetof(struct fdt_header, off_dt_struct), "structure block overlaps" },
+		{ offsetof(struct fdt_header, size_dt_struct), "structure block overlaps" },
+		{ offsetof(struct fdt_header, off_dt_strings), "strings block overlaps" },
+		{ offsetof(struct fdt_header, size_dt_strings), "strings block overlaps" },
+		{ offsetof(struct fdt_header, off_mem_rsvmap), "reservation block overlaps" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		assert_refused(check_with(cases[i].field, sizeof(tree)), cases[i].block);
+		/* In 32 bits, the block's end would wrap round. */
+		assert_refused(check_with(cases[i].field, -8u), cases[i].block);
+	}
+	assert_refused(check_with(offsetof(struct fdt_header, off_dt_struct), 32), "the header");
+	assert_refused(check_with(offsetof(struct fdt_header, off_dt_strings), 39), "the header");
+	assert_refused(check_with(offsetof(struct fdt_header, off_mem_rsvmap), 32), "the header");
+
+	write_sample();
+	assert_refused(check_with(offsetof(struct fdt_header, size_dt_strings),
+				  fdt_size_dt_strings(tree) + 1),
+		       "past the end");
+}
+
+TEST(cell_counts_have_defaults_and_a_bad_one_is_0)
+{
+	write_sample();
+	assert_int_equal(tree_get_cell_counts(tree, 0).address, 2);
+	assert_int_equal(tree_get_cell_counts(tree, 0).size, 1);
+
+	begin();
+	tree_put_cell_counts(&out, 4, 5);
+	assert_true(check_written());
+	assert_int_equal(tree_get_cell_counts(tree, 0).address, 4);
+	assert_int_equal(tree_get_cell_counts(tree, 0).size, 0);
+
+	begin();
+	tree_put_u64(&out, "#size-cells", 1);
+	assert_true(check_written());
+	assert_int_equal(tree_get_cell_counts(tree, 0).size, 0);
 }
 
 TEST(bad_tags_and_properties_are_refused)
@@ -173,15 +219,15 @@ TEST(faults_outside_the_root_node_are_refused)
 	write_sample();
 	tags = fdt_off_dt_struct(tree);
 	size = fdt_size_dt_struct(tree);
-	assert_refused(check_with(tags + ROOT + FDT_TAGSIZE, 'r' << 24), "BADSTRUCTURE");
-	assert_refused(check_with(tags + size - FDT_TAGSIZE, FDT_NOP), "BADSTRUCTURE");
+	assert_refused(check_with(tags + ROOT + FDT_TAGSIZE, 'r' << 24), "has a name");
+	assert_refused(check_with(tags + size - FDT_TAGSIZE, FDT_NOP), "no end tag");
 	assert_refused(check_with(offsetof(struct fdt_header, size_dt_struct), size - FDT_TAGSIZE),
-		       "TRUNCATED");
+		       "no end tag");
 
 	write_sample();
 	assert_refused(check_with(offsetof(struct fdt_header, off_mem_rsvmap),
 				  (fdt_totalsize(tree) - 8) & ~7u),
-		       "TRUNCATED");
+		       "reservation block");
 }
 
 TEST(a_cursor_skips_nops_and_stays_below_its_first_node)
