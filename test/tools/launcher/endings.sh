@@ -65,6 +65,35 @@ capture "$telemark" --qemu "$work/qemu" --timeout 3
 check 'a time-out after the boot shows no boot message' \
 	same "$(<"$work/err")" 'telemark: timed out after 3 s before the command ended'
 
+# run_on_old_skiboot LINE...: a stand-in for QEMU prints these, and then hangs. A line that starts
+# with @ is one of the session's.
+run_on_old_skiboot() {
+	local line byte
+	for line; do
+		[[ $line == @* ]] || { echo "$line" && continue; }
+		printf '\xf7'
+		for byte in $(od -An -v -to1 <<<"${line#@}"); do
+			printf %b "\\037${byte:0:1}\\037${byte:1:1}\\037${byte:2:1}"
+		done
+	done >"$work/console"
+	sed -i "3,\$c cat '$work/console' && exec sleep 600" "$work/qemu"
+	capture "$telemark" --qemu "$work/qemu" --timeout "${limit:-200}" --cmd true
+}
+generic='[    0.047653425,5] PLAT: Detected generic platform' down='[    6.245920] reboot: Power down'
+
+run_on_old_skiboot "$generic" @hello @saved '@exit 7' "$down"
+check "a skiboot that cannot power off leaves the command's status" same "$status$(<"$work/err")" 7
+limit=1 run_on_old_skiboot @hello @saved '@exit 7' "$down"
+check 'any other firmware must power off by itself' ended 124 'while powering off'
+limit=1 run_on_old_skiboot "$generic" @hello "$down"
+check 'text that looks like a power-off ends no command' ended 124 'before the command ended'
+run_on_old_skiboot '[    0.1,0] Assert fail: hw/nx.c:1:0' '[    0.2,0] Aborting!' 'CPU 0000 Backtrace:'
+check "an old skiboot's abort fails with its reason" ended 125 'firmware aborted (Assert fail: hw/nx.c:1:0)'
+check "the abort's backtrace is shown" ended 125 'CPU 0000 Backtrace'
+run_on_old_skiboot '[    0.1,3] Fatal TRAP at 0000000030029c04' {1..100}
+check "a new skiboot's abort fails with its reason" ended 125 'firmware aborted (Fatal TRAP at'
+check 'the reboot after an abort does not push it out of the tail' ended 125 '0.1,3] Fatal TRAP'
+
 # This one hangs when it is asked for its version, which is before the boot.
 leaves_no_helper_after() {
 	local launcher helper
