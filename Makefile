@@ -67,7 +67,7 @@ include external/setup/build.mk core/build.mk
 include $(filter-out external/setup/%,$(wildcard external/*/build.mk))
 include $(sort $(shell find test/support -name build.mk))
 include $(sort $(shell find test -mindepth 2 -name build.mk ! -path 'test/support/*')) test/build.mk
--include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)
+-include $(shell find $(BUILD) -path '*/skiboot/*/tree' -prune -o -name '*.d' -type f -print 2>/dev/null)
 
 .PHONY: all clean help FORCE
 all: $(BUILD)/telemark.lid ## Build the firmware image (the default)

@@ -5,7 +5,7 @@
 # The components of the cache, and the recipe for each. A recipe fills $result,
 # and may use $tree for what it does not keep.
 
-components='sysroot big-endian-sysroot json-c skiboot guest prometheus qemu-7.2 qemu-10.0 qemu-latest
+components='sysroot big-endian-sysroot json-c skiboot skiboot-7.0 guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
 # These take arguments, and have a folder for each choice.
 components+=' packages kernel-deb kernel-tree'
@@ -20,7 +20,8 @@ describe() {
 	sysroot) recipe=(make_sysroot) ;;
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	json-c) recipe=(make_json_c) ;;
-	skiboot) recipe=(make_skiboot) tools+=(xz:xz-utils) ;;
+	skiboot) recipe=(make_skiboot trixie) tools+=(xz:xz-utils) ;;
+	skiboot-7.0) recipe=(make_skiboot bookworm) tools+=(xz:xz-utils) ;;
 	guest) recipe=(make_guest) folder=guest-4 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) folder=prometheus-2 ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
@@ -62,12 +63,12 @@ make_json_c() {
 	unpack "$result" libjson-c-dev
 }
 
-# skiboot's source, which is part of QEMU's.
+# make_skiboot SUITE: skiboot's source, which is part of QEMU's.
 make_skiboot() {
 	local version newest=
-	use_apt "$(dpkg --print-architecture)" trixie
+	use_apt "$(dpkg --print-architecture)" "$1"
 	sed -i 's/^deb /deb-src /' "$apt_state"/sources/*
-	update_lists || die "the mirror serves no sources of Debian's trixie"
+	update_lists || die "the mirror serves no sources of Debian's $1"
 	while read -r version; do
 		newest=${newest:-$version}
 		rm -f qemu_*

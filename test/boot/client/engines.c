@@ -15,7 +15,9 @@
 #define MARK_REGISTER 0x90018
 #define MARK	      0x4d41524b
 
-#define REBOOT_FAST 4
+#define REBOOT_PLATFORM_ERROR 1
+#define REBOOT_FAST	      4
+#define REBOOT_UNKNOWN	      99
 
 void client_thread(uint64_t pir)
 {
@@ -40,6 +42,13 @@ static void make_bad_calls(void)
 	       OPAL_PARAMETER);
 }
 
+/* skiboot cannot checkstop QEMU, so both calls return. */
+static void ask_for_no_restart(void)
+{
+	opal(OPAL_CEC_REBOOT2, REBOOT_UNKNOWN, 0);
+	opal(OPAL_CEC_REBOOT2, REBOOT_PLATFORM_ERROR, 0);
+}
+
 void client_main(void)
 {
 	uint8_t ending = *ENDING;
@@ -60,6 +69,8 @@ void client_main(void)
 		opal(OPAL_CEC_REBOOT);
 	else if (ending == 'f')
 		opal(OPAL_CEC_REBOOT2, REBOOT_FAST, 0);
-	if (ending == 'i' || ending == 'f')
+	else if (ending == 'n')
+		ask_for_no_restart();
+	if (ending == 'i' || ending == 'f' || ending == 'n')
 		mark();
 }

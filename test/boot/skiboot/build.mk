@@ -4,24 +4,30 @@
 
 PORT_TESTS := test/boot/skiboot
 
-TESTS += $(addprefix $(PORT_TESTS)/,calls.sh$(comma)powernv9 other-machines.sh own-tree.sh)
+TESTS += $(addprefix $(PORT_TESTS)/,calls.sh$(comma)powernv9 other-machines.sh own-tree.sh settings.sh stuck-thread.sh) \
+	$(PORT_TESTS)/selftest.sh,powernv9,7.0 $(PORT_TESTS)/patch.sh,skiboot-7.0
 MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,big,--deep-stop $(PORT_TESTS)/calls.sh,powernv10 \
-	$(PORT_TESTS)/selftest.sh,powernv9,little \
+	$(PORT_TESTS)/selftest.sh,powernv9,little $(PORT_TESTS)/selftest.sh,powernv10,7.0 \
+	$(foreach tree,skiboot skiboot-7.0,$(PORT_TESTS)/patch.sh,$(tree),whole) \
 	$(foreach machine,powernv10 powernv11,$(PORT_TESTS)/selftest.sh,$(machine),big) \
 	$(foreach flash,power9 power10 power11 ffs-header imcc xz tree,$(PORT_TESTS)/flash.sh,$(flash)) \
 	$(foreach way,kexec kdump,$(PORT_TESTS)/next-kernel.sh,powernv9,$(way))
-TEST_NEEDS += skiboot-if-possible $(BUILD)/client/engines-big.elf
-check-all: little-skiboot-if-possible
+TEST_NEEDS += skiboot-if-possible $(BUILD)/client/engines-big.elf $(BUILD)/client/stuck-big.elf
+check-all: little-skiboot-if-possible | need-signing
 
-make_if_fetched = mkdir -p $(BUILD)/skiboot && \
-	if $(FETCH) skiboot >/dev/null 2>$(BUILD)/skiboot/not-fetched; then \
-		rm $(BUILD)/skiboot/not-fetched && MAKEFLAGS= $(MAKE) BUILD=$(BUILD) $(1); \
+# $(call make_if_fetched,COMPONENT,BUILD,ORDER)
+make_if_fetched = mkdir -p $(2)/skiboot && \
+	if tree=$$($(FETCH) $(1) 2>$(2)/skiboot/not-fetched); then \
+		rm $(2)/skiboot/not-fetched && \
+		MAKEFLAGS= $(MAKE) --no-print-directory $(skiboot_jobs) BUILD=$(2) SKIBOOT="$$tree" \
+			$(2)/skiboot/$(3)/skiboot.lid $(2)/skiboot-telemark.patch; \
 	fi
 
 # The catalogs come first, or both makes would build them at once.
 .PHONY: skiboot-if-possible little-skiboot-if-possible
 skiboot-if-possible: $(BUILTIN_CATALOGS) | need-cross need-skiboot
-	$(call make_if_fetched,$(BUILD)/skiboot/big/skiboot.lid)
+	$(call make_if_fetched,skiboot,$(BUILD),big)
+	$(call make_if_fetched,skiboot-7.0,$(BUILD)/skiboot-7.0,big)
 
 little-skiboot-if-possible: skiboot-if-possible
-	$(call make_if_fetched,$(BUILD)/skiboot/little/skiboot.lid)
+	$(call make_if_fetched,skiboot,$(BUILD),little)

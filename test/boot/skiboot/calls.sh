@@ -54,6 +54,9 @@ done
 check 'the port refuses each bad call and takes the good ones' same "$(grep -c '^ok' "$work/out")" 9
 check 'the port writes no register for a bad call' same "$(writes 1)" ''
 check 'the port starts both halves of a fused core' same "$(switched 2 $running)" "$halves"
+run "$port" n
+check 'the port stops no engine at a platform error or an unknown type of reboot' \
+	same "$(writes 3), $(switched 4 $stopped)" ", $halves"
 
 for ending in $order; do
 	run skiboot "$ending"

@@ -17,7 +17,7 @@ make_with() {
 	cp "$tree/$1" "$work/unedited"
 	sed -i "$2" "$tree/$1"
 	before=$(listing)
-	capture make -j"$(nproc)" BUILD="$work/build" SKIBOOT="$tree" "${3:-skiboot}"
+	capture make -j3 BUILD="$work/build" SKIBOOT="$tree" "${3:-skiboot}"
 	after=$(listing)
 	cp "$work/unedited" "$tree/$1"
 }
@@ -34,7 +34,19 @@ make_with core/platform.c 's/opal_cec_reboot2, 2/opal_cec_reboot2, 3/'
 check 'a tree whose reboot call differs is refused by name' ended 2 CEC_REBOOT2:3
 make_with include/slw.h 's/has_deep_states/renamed/' "$work/build/skiboot/big/external/skiboot/glue.o"
 check 'a tree that lacks something of the glue is refused by name' ended 2 has_deep_states
-make_with Makefile '' "$work/build/skiboot/big/imc.o"
+
+# As in v6.0. In place of an image, this tree's make writes down its flags.
+sed -i /imc_decompress_catalog/d "$tree/include/imc.h"
+# shellcheck disable=SC2016 # it is make's variable
+make_with Makefile '$a skiboot.lid: ; echo $(MFLAGS) >$@'
 check "a tree of the owner's that fits is taken" same "$status" 0
 check "the owner's tree is not modified" same "$after" "$before"
+check "skiboot's make gets the user's -j" has ' -j3\b' "$work/build/skiboot-telemark.lid"
+"${CROSS:-powerpc64le-linux-gnu-}nm" -u "$work/build/skiboot/big/imc.o" >"$work/needed"
+check 'the port needs nothing of libfdt, and no strrchr, which old trees lack' \
+	lacks 'fdt_|strrchr' "$work/needed"
+
+mkdir "$tree/hw/timc"
+make_with Makefile ''
+check 'a tree that has our patch is refused' ended 2 'has our patch already'
 finish
