@@ -5,13 +5,14 @@
 #include "catalog-rig.h"
 
 /* Two units share a list, whose events E0 and E1 have these offsets. The first has @prefix. */
-static void build(const char *node, const char *prefix, uint32_t first, uint32_t second)
+static void build_with(unsigned int events, const char *node, const char *prefix, uint32_t first,
+		       uint32_t second)
 {
 	struct tree_writer out;
 	char path[32];
 
 	catalog_begin(&out, blob, 16 * KIB);
-	catalog_add_list(&out, "events", 1, 2);
+	catalog_add_list(&out, "events", 1, events);
 	catalog_add_unit(&out, node, 1);
 	catalog_add_unit(&out, "xlink1@158", 1);
 	finish_blob(&out);
@@ -19,6 +20,11 @@ static void build(const char *node, const char *prefix, uint32_t first, uint32_t
 	set_text(path, "events-prefix", prefix);
 	set_cell("/events/event@0", "reg", first);
 	set_cell("/events/event@8", "reg", second);
+}
+
+static void build(const char *node, const char *prefix, uint32_t first, uint32_t second)
+{
+	build_with(2, node, prefix, first, second);
 }
 
 static void publish_all(void)
@@ -71,14 +77,16 @@ TEST(a_unit_with_no_event_in_its_place_is_dropped)
 
 TEST(an_event_that_is_misplaced_in_all_its_units_is_withheld)
 {
-	build("xlink0@118", "PM_XLINK0_", 0x38, 0xc0);
+	build_with(3, "xlink0@118", "PM_XLINK0_", 0x38, 0xc0);
+	set_cell("/events/event@10", "reg", 0xc8);
 	set_text("/xlink1", "events-prefix", "PM_XLINK1_");
 	publish_all();
 	assert_int_equal(offset_of("xlink0", "PM_XLINK0_E0"), 0x150);
 	assert_int_equal(offset_of("xlink0", "PM_XLINK0_E1"), 0);
 	assert_int_equal(offset_of("xlink1", "PM_XLINK1_E1"), 0);
 	assert_string_equal(text_at("/imc/corrected/unit@1", "cause"), "misplaced");
-	assert_non_null(strstr(text_at("/imc/corrected/unit@1", "reason"), "such as E1"));
+	assert_non_null(
+		strstr(text_at("/imc/corrected/unit@1", "reason"), "2 of its events, such as E1"));
 }
 
 TEST(an_event_that_another_unit_needs_costs_the_unit_in_which_it_is_misplaced)
