@@ -7,6 +7,7 @@
 
 #include "deadline.h"
 #include "fake-processor.h"
+#include "hw/imc/machine.h"
 #include "imc-rig.h"
 #include "imc-state.h"
 
@@ -143,6 +144,33 @@ TEST(stop_all_waits_once_for_many_stopped_holders)
 		die_in_stop(pir, pir);
 	fake_processor_become(PIR);
 	assert_takes(MSECS(900), MSECS(2500), assert_int_equal(timc_stop_all(), SUCCESS));
+}
+
+static void let_go(uint64_t now)
+{
+	(void)now;
+	core_find(PIR)->lock.word = LOCK_FREE;
+	fake_timebase_watch(NULL);
+}
+
+/* Another thread has the core's lock until a waiter looks at the clock. */
+static void hold_the_lock_briefly(void)
+{
+	core_find(PIR)->lock.word = PIR;
+	fake_timebase_watch(let_go);
+}
+
+TEST(each_call_waits_for_a_holder_that_lets_go)
+{
+	boot(machines);
+	hold_the_lock_briefly();
+	assert_init(CORE, PAGE, PIR, SUCCESS);
+	hold_the_lock_briefly();
+	assert_start(CORE, PIR, SUCCESS);
+	assert_int_equal(running_halves(), 1);
+	hold_the_lock_briefly();
+	assert_stop(CORE, PIR, SUCCESS);
+	assert_int_equal(record()->mode, IMC_MODE_STOPPED);
 }
 
 static void stop_and_then_break_the_core(void)
