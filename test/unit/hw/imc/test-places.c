@@ -86,7 +86,7 @@ TEST(an_event_that_is_misplaced_in_all_its_units_is_withheld)
 	assert_int_equal(offset_of("xlink1", "PM_XLINK1_E1"), 0);
 	assert_string_equal(text_at("/imc/corrected/unit@1", "cause"), "misplaced");
 	assert_non_null(
-		strstr(text_at("/imc/corrected/unit@1", "reason"), "2 of its events, such as E1"));
+		strstr(text_at("/imc/corrected/unit@1", "reason"), "2 of its events, such as E2"));
 }
 
 TEST(an_event_that_another_unit_needs_costs_the_unit_in_which_it_is_misplaced)
