@@ -66,3 +66,12 @@ static inline bool imc_htm_is_running(const struct imc_generation *generation, u
 	return htm_mode & ((generation->htm.running ^ generation->htm.stopped) |
 			   (generation->ibm_htm.running ^ generation->ibm_htm.stopped));
 }
+
+/* This bit is clear on a processor that runs its cores in fused pairs. */
+#define PVR_UNFUSED 0x1000
+
+/* The PVR alone can mislead: an emulator may report a fused one with single threads. */
+static inline unsigned int imc_halves_of_core(uint32_t pvr, size_t threads)
+{
+	return !(pvr & PVR_UNFUSED) && threads > 1 ? 2 : 1;
+}

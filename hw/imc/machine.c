@@ -6,17 +6,13 @@
 
 #include "lib/bits.h"
 
-/* This bit is clear on a processor that runs its cores in fused pairs. */
-#define PVR_UNFUSED 0x1000
-
 #define PIR_CORE(pir) (((pir) >> 2) & 0x3f)
 
 struct machine timc_state;
 
 static unsigned int halves_of(const struct timc_machine *machine, const struct timc_thread *thread)
 {
-	/* The PVR alone can mislead: an emulator may report a fused one with single threads. */
-	return !(machine->pvr & PVR_UNFUSED) && thread->core_threads > 1 ? 2 : 1;
+	return imc_halves_of_core(machine->pvr, thread->core_threads);
 }
 
 /* The number of the thread's core, or of the first half if the core is fused. */
