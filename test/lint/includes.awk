@@ -26,12 +26,8 @@ function choose_rule(    layouts, tool, program)
 	rule("core/|hw/", "include/|core/")
 	rule("external/engine/", "external/engine/")
 	rule("external/opal-trace/", "external/opal-trace/|external/engine/qemu/(api|compat|guest)[.]h")
-<<<<<<< HEAD
-	rule("external/skiboot/", "hw/imc/telemark-imc[.]h")
 	rule("external/imc/", tool "|external/imc/|hw/imc/(describe|generation|registers)[.]h")
-=======
 	rule("external/skiboot/", "external/skiboot/|hw/imc/telemark-imc[.]h")
->>>>>>> 050eb02 (Port to every skiboot from v6.0, and as a patch)
 	rule("external/", tool "|external/" program "/")
 	rule("test/", ".")
 }
