@@ -55,13 +55,14 @@ static bool log_register(const struct core *core, unsigned int number, enum imc_
 
 SLOW_PATH void timc_log_registers(const struct core *core)
 {
+	unsigned int first = from_be32(core->state->core), halves = core->halves;
 	/* Any core but the caller's own may be asleep. */
 	bool is_awake = core_find(timc_host_thread()) == core;
 	enum imc_register_kind last = is_awake ? IMC_TRACE_SETTING : IMC_PDBAR;
 
-	for (unsigned int half = 0; half < core->halves; half++)
+	for (unsigned int half = 0; half < halves; half++)
 		for (enum imc_register_kind kind = 0; kind <= last; kind++)
-			if (!log_register(core, from_be32(core->state->core) + half, kind))
+			if (!log_register(core, first + half, kind))
 				return;
 }
 
