@@ -13,9 +13,10 @@ SUBDIRS += $(sort $(patsubst %/,hw/%,$(dir $(TIMC_OBJS))))
 hw/timc/%.o: TIMC_INCLUDE = $(SRC)/hw/timc/include
 hw/timc/external/skiboot/glue.o: TIMC_INCLUDE = $(SRC)/hw/timc
 
-# Every global symbol gets the prefix timc_. Telemark's style leaves the attribute const out.
+# Every global symbol gets the prefix timc_. Telemark's style leaves the attribute const out. An old
+# tree's linker script does not know the sections of DWARF 5, and would warn of each.
 hw/timc/%.o: CFLAGS += -iquote $(TIMC_INCLUDE) $(TIMC_FEATURES) -DTELEMARK_VERSION='"$(TIMC_VERSION)"' \
-	$(foreach name,$(TIMC_UNPREFIXED),-D$(name)=timc_$(name)) -Wno-suggest-attribute=const
+	$(foreach name,$(TIMC_UNPREFIXED),-D$(name)=timc_$(name)) -Wno-suggest-attribute=const -gdwarf-4
 
 # .version keeps skiboot's own, since a tree without git reads it back.
 version.c: private override VERSION = $(addsuffix -telemark-$(TIMC_VERSION),$(shell cat .version))
