@@ -81,26 +81,32 @@ int64_t timc_engine_stop(struct core *core)
 	return stop(core, IMC_MODE_STOPPED);
 }
 
-/* The OS can also start an engine with a raw SCOM write, so our own record is not enough. */
-static bool may_have_been_started(const struct core *core)
+/*
+ * The OS can also start an engine with a raw SCOM write, so our own record is not enough. Such an
+ * engine may have no page, and so does not get the value for "stopped", which enables it.
+ */
+static bool disable_unless_stopped(struct core *core, const struct engine *engine)
 {
-	for_each_engine(engine, core) {
-		uint64_t mode = 0;
-		int64_t failure = timc_host_scom_read(core->chip_handle, engine->htm_mode, &mode);
+	uint64_t mode = 0;
+	int64_t failure = timc_host_scom_read(core->chip_handle, engine->htm_mode, &mode);
 
-		if (failure ? failure != TIMC_SCOM_OFFLINE
-			    : imc_htm_is_running(timc_state.generation, mode))
-			return true;
-	}
+	if (failure ? failure != TIMC_SCOM_OFFLINE
+		    : imc_htm_is_running(timc_state.generation, mode))
+		failure = timc_host_scom_write(core->chip_handle, engine->htm_mode, HTM_DISABLED);
+	if (!failure || failure == TIMC_SCOM_OFFLINE)
+		return true;
+	timc_note_failed_write(core, engine->htm_mode, HTM_DISABLED, failure);
 	return false;
 }
 
-/* Even the value for "stopped" enables an engine, which may have no page yet. */
 int64_t timc_engine_stop_if_started(struct core *core)
 {
-	if (may_be_running(core) || may_have_been_started(core))
+	if (may_be_running(core))
 		return timc_engine_stop(core);
-	return TIMC_SUCCESS;
+	for_each_engine(engine, core)
+		if (!disable_unless_stopped(core, engine))
+			core->state->mode = IMC_MODE_UNKNOWN;
+	return may_be_running(core) ? TIMC_HARDWARE : TIMC_SUCCESS;
 }
 
 /* The lock's holder may yet start the engine, so the core cannot count as stopped. */

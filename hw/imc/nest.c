@@ -57,6 +57,16 @@ static void send(const struct nest_chip *chip, enum imc_nest_command command)
 	*word = wanted;
 }
 
+/* A command that is not ours comes from a debugging tool, and may begin a set-up. */
+static bool may_be_setting_up(const struct nest_chip *chip)
+{
+	uint64_t command = from_be64(control_block(chip)->command);
+
+	/* The microcode takes its status away before it clears the command. */
+	atomic_thread_fence(memory_order_acquire);
+	return command > IMC_NEST_PAUSE || status_of(chip) == IMC_NEST_NOT_STARTED;
+}
+
 /*
  * A PAUSE in the middle of the microcode's set-up would make it skip some of its registers. A RESUME
  * could be lost, since a set-up for a new mode ends by going back to the pause in which it began.
@@ -65,8 +75,7 @@ static void wait_for_set_up(const struct nest_chip *chip)
 {
 	uint64_t start = timc_host_timebase();
 
-	while (status_of(chip) == IMC_NEST_NOT_STARTED &&
-	       timc_host_timebase() - start <= SET_UP_TIMEOUT)
+	while (may_be_setting_up(chip) && timc_host_timebase() - start <= SET_UP_TIMEOUT)
 		timc_host_relax();
 }
 

@@ -5,6 +5,7 @@
 #include "lib/bits.h"
 
 /* HTM mode is the engine's switch. The HTM (hardware trace macro) is what writes to memory. */
+#define HTM_DISABLED		0 /* as after power-on */
 #define HTM_ENABLE		IBM_BIT(0)
 #define HTM_DIRECT_MEMORY_WRITE IBM_BITS(1, 2)
 #define HTM_RUN_ON_POWER10	IBM_BIT(3)

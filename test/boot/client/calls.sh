@@ -9,10 +9,11 @@ all_ok() {
 		same "$(grep '^1\.\.' "$work/out")" "1..$(grep -c '^ok' "$work/out")"
 }
 
-# stop_all CHIPS HTM_MODE HTM_MODE: every core of every chip is told to stop.
+# stop_all CHIPS HTM_MODE HTM_MODE: with no model, QEMU lets no HTM mode be read, so
+# each engine that was not started is disabled.
 stop_all() {
 	for chip in $(seq 0 $(($1 - 1))); do
-		printf "$chip %s 0xe000000000000000\n" "$2" "$3"
+		printf "$chip %s 0x0000000000000000\n" "$2" "$3"
 	done
 }
 
@@ -21,12 +22,13 @@ stop_all() {
 expected_writes() {
 	all=$(stop_all "$1" "$2" "$3")
 	stop="0 $2 0xe000000000000000"
+	all_with_first_running=$(echo "$all" | sed "1c $stop")
 	start="0 $2 0xe800000000000000"
 	mask="0 $5 0x0402010000000000"
 	printf '%s\n' "$all" "$all" "$all" "$all" "$stop" \
 		"0 $4 0x0000000010000000" "$mask" "$stop" "$start" "0 $6 $7" \
-		"$stop" "0 $4 0x0000000010004000" "$mask" "$stop" "$start" "$all" \
-		"0 $4 0x0000000010000000" "$mask" "$stop" "$start" "$all"
+		"$stop" "0 $4 0x0000000010004000" "$mask" "$stop" "$start" "$all_with_first_running" \
+		"0 $4 0x0000000010000000" "$mask" "$stop" "$start" "$all_with_first_running"
 }
 
 # try MACHINE QEMU BYTE_ORDER CHIPS

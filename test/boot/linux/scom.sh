@@ -39,7 +39,7 @@ read_scom_trace() {
 		[[ $register ]] || continue
 		engine=$chip.${register% *}
 		case ${register#* }=$value in
-		htm=0xe000000000000000) letter=s ;;
+		htm=0xe000000000000000 | htm=0x0000000000000000) letter=s ;;
 		htm=0xe800000000000000) letter=R ;;
 		mask=0x0402010000000000) letter=M ;;
 		trace="$trace") letter=T ;;

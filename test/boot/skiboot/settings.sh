@@ -20,9 +20,9 @@ run_with() {
 	run --pnor "$work/flash"
 }
 
-# The values that were written to core 0's HTM mode.
+# The values that were written to core 0's HTM mode, but for the 0 that disables it.
 htm_values() {
-	awk '$2 == "0x20018680" { print $3 }' "$work/trace" | sort -u | xargs
+	awk '$2 == "0x20018680" && $3 !~ /^0x0*$/ { print $3 }' "$work/trace" | sort -u | xargs
 }
 
 skiboots='0xe000000000000000 0xe800000000000000' ibms='0x8000000000000000 0x9000000000000000'

@@ -6,10 +6,11 @@
 #include "fake-machine.h"
 #include "fake-processor.h"
 
-/* The statuses that these commands lead to have the same numbers. */
+/* The statuses that the first two lead to have the same numbers. */
 enum {
 	RESUME = 1,
-	PAUSE
+	PAUSE,
+	CLEAR
 };
 
 static struct microcode {
@@ -43,6 +44,12 @@ static void step(uint64_t now)
 		fake_nest_set(microcode.chip, FAKE_NEST_COMMAND, 0);
 
 	command = fake_nest_get(microcode.chip, FAKE_NEST_COMMAND);
+	if (command == CLEAR) {
+		fake_microcode_set_up_again();
+		fake_nest_set(microcode.chip, FAKE_NEST_COMMAND, 0);
+		microcode.is_paused = microcode.must_clear = false;
+		return;
+	}
 	if (command) {
 		fake_nest_set(microcode.chip, FAKE_NEST_STATUS, command);
 		microcode.is_paused = command == PAUSE;

@@ -115,6 +115,14 @@ TEST(a_healthy_core_is_as_expected)
 	assert_int_equal(fake.reads, 2 * STEPS);
 }
 
+TEST(a_core_that_has_been_in_a_deep_stop_state_is_as_expected)
+{
+	set_up_healthy_core();
+	fake.values[0][FOUND_HTM_MODE] = fake.values[1][FOUND_HTM_MODE] = 0;
+	run_survey();
+	assert_int_equal(survey_count(&survey, AS_EXPECTED), 2 * STEPS);
+}
+
 TEST(each_wrong_value_is_the_only_difference)
 {
 	static const struct {
@@ -127,7 +135,7 @@ TEST(each_wrong_value_is_the_only_difference)
 		{ FOUND_PDBAR, PAGE | 1ul << 57, PAGE, "no part of a page" },
 		{ FOUND_EVENT_MASK, 0x0001020000000000, 0x0402010000000000, "other events" },
 		{ FOUND_TRACE_SETTING, 0x7fffffc142020000, 0x3fffffc142020000, "samples" },
-		{ FOUND_HTM_MODE, 0, STOPPED, "\"stopped\"" },
+		{ FOUND_HTM_MODE, 0x8000000000000000, STOPPED, "\"stopped\"" },
 		{ FOUND_HTM_MODE, 0x9000000000000000, RUNNING, "\"running\"" },
 		{ FOUND_IMA_STATUS, 1ul << 63, 0, "error" },
 		{ COUNTING_HTM_MODE, STOPPED, RUNNING, "half of a fused core" },

@@ -84,9 +84,9 @@ generic='[    0.047653425,5] PLAT: Detected generic platform' down='[    6.24592
 run_on_old_skiboot "$generic" @hello @saved '@exit 7' "$down"
 check "a skiboot that cannot power off leaves the command's status" same "$status$(<"$work/err")" 7
 limit=1 run_on_old_skiboot @hello @saved '@exit 7' "$down"
-check 'any other firmware must power off by itself' ended 124 'while powering off'
+check 'any other firmware must power off by itself' ended 124 'timed out'
 limit=1 run_on_old_skiboot "$generic" @hello "$down"
-check 'text that looks like a power-off ends no command' ended 124 'before the command ended'
+check 'text that looks like a power-off ends no command' ended 124 'timed out'
 run_on_old_skiboot '[    0.1,0] Assert fail: hw/nx.c:1:0' '[    0.2,0] Aborting!' 'CPU 0000 Backtrace:'
 check "an old skiboot's abort fails with its reason" ended 125 'firmware aborted (Assert fail: hw/nx.c:1:0)'
 check "the abort's backtrace is shown" ended 125 'CPU 0000 Backtrace'

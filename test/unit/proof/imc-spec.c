@@ -53,7 +53,7 @@ static bool runs(const struct core_view *core)
 static bool is_failure(const struct engine_access *write)
 {
 	return write->failed &&
-	       !(write->offline && write->reg == HTM_MODE && write->value == ENGINE_STOPPED);
+	       !(write->offline && write->reg == HTM_MODE && write->value != ENGINE_RUNNING);
 }
 
 static bool any_write_failed(const struct step *step, int core)
@@ -129,7 +129,7 @@ static const char *judge_memory_safety(const struct step *step)
 			REQUIRE(step->call->page_is_valid && write->value == step->call->page,
 				"PDBAR takes only the caller's valid page");
 		}
-		if (write->reg == HTM_MODE && write->value != ENGINE_STOPPED)
+		if (write->reg == HTM_MODE && write->value && write->value != ENGINE_STOPPED)
 			REQUIRE(write->value == ENGINE_RUNNING && step->call->verb == START &&
 					core->page && engine[PDBAR] == core->page &&
 					engine[EVENT_MASK] == ENGINE_EVENT_MASK,
@@ -208,20 +208,23 @@ static const char *judge_switch(const struct step *step, int core, bool failed)
 	return NULL;
 }
 
-static const char *judge_stopping_if_needed(const struct step *step, int core)
+/* Such a core may have no page, so nothing may enable it. */
+static const char *judge_idle_core(const struct step *step, int core)
 {
-	bool is_idle = step->before[core].mode == STOPPED;
+	bool is_unread[2] = { true, step->halves > 1 };
 
 	for_each_access(access, step) {
-		if (access->core != core || access->is_write)
+		if (access->core != core)
 			continue;
 		REQUIRE(access->reg == HTM_MODE, "stopping all dumps no registers");
-		is_idle &= !access->failed || access->offline;
+		REQUIRE(!access->is_write || (is_unread[access->half] && !access->value),
+			"stopping all writes to an idle engine only 0, and only if it is unreadable");
+		if (access->is_write || !access->failed || access->offline)
+			is_unread[access->half] = false;
 	}
-	if (!is_idle)
-		return judge_stopping(step, core);
-	REQUIRE(!written(step, core) && step->after[core].mode == STOPPED,
-		"stopping all leaves an idle engine alone");
+	REQUIRE(!is_unread[0] && !is_unread[1], "stopping all reads or disables each idle engine");
+	REQUIRE(step->after[core].mode == (any_write_failed(step, core) ? UNKNOWN : STOPPED),
+		"an idle core stays stopped unless it could not be disabled");
 	return NULL;
 }
 
@@ -231,7 +234,9 @@ static const char *judge_stop_all(const struct step *step)
 
 	for (int core = 0; core < CORES; core++) {
 		const struct core_view *after = &step->after[core];
-		const char *broken = judge_stopping_if_needed(step, core);
+		const char *broken = step->before[core].mode == STOPPED
+					     ? judge_idle_core(step, core)
+					     : judge_stopping(step, core);
 
 		REQUIRE(!after->page && !after->trace_ready, "stopping all forgets every INIT");
 		REQUIRE(!(written(step, core) & ~(1u << HTM_MODE)),

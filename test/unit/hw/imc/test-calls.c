@@ -235,7 +235,7 @@ TEST(stop_all_knows_a_running_engine_by_either_set_of_values)
 			boot(&(struct fake_machine){ .pvr = FAKE_POWER10, .ibm_htm = ibm_htm });
 			fake_xscom_poke(0, 0x20018680, *value);
 			assert_int_equal(timc_stop_all(), SUCCESS);
-			assert_int_equal(fake_xscom_peek(0, 0x20018680), ENGINE_STOPPED);
+			assert_int_equal(fake_xscom_peek(0, 0x20018680), 0);
 		}
 	}
 }

@@ -253,7 +253,7 @@ TEST(an_offline_quad_can_be_neither_started_nor_set_up)
 	}
 }
 
-TEST(stop_all_stops_an_engine_that_it_cannot_read)
+TEST(stop_all_disables_an_engine_that_it_cannot_read)
 {
 	uint32_t htm_mode;
 
@@ -263,5 +263,16 @@ TEST(stop_all_stops_an_engine_that_it_cannot_read)
 	fake_xscom_inject(
 		(struct scom_fault){ .outcome = SCOM_FAILED, .reg = htm_mode, .chips = 1 << CHIP });
 	assert_int_equal(timc_stop_all(), SUCCESS);
+	assert_int_equal(fake_xscom_peek(CHIP, htm_mode), 0);
+}
+
+TEST(stop_all_reports_an_engine_that_it_can_neither_read_nor_write)
+{
+	boot(&machines[1]);
+	fake_xscom_poke(CHIP, 0x11012300, ENGINE_RUNNING);
+	fake_xscom_inject((struct scom_fault){
+		.outcome = SCOM_FAILED, .reg = 0x11012200, .chips = 1 << CHIP, .times = 2 });
+	assert_int_equal(timc_stop_all(), HARDWARE);
 	assert_int_equal(running_halves(), 0);
+	assert_true(fake_log_contains("writing 0x0000000000000000 to SCOM 0x11012200"));
 }

@@ -9,7 +9,8 @@
 enum {
 	NO_COMMAND,
 	RESUME,
-	PAUSE
+	PAUSE,
+	CLEAR
 };
 
 #define assert_command(chip, command) \
@@ -191,6 +192,17 @@ TEST(start_lets_the_microcode_finish_its_set_up_first)
 	fake_microcode_set_up_again();
 	assert_start(NEST, 0, SUCCESS);
 	assert_int_not_equal(fake_nest_get(0, FAKE_NEST_STATUS), 0);
+}
+
+TEST(stop_waits_for_a_set_up_that_a_pending_command_will_begin)
+{
+	boot_with_microcode_from(0);
+	delay(MSECS(1));
+	fake_nest_set(0, FAKE_NEST_COMMAND, CLEAR);
+	assert_stop(NEST, 0, SUCCESS);
+	delay(MSECS(10));
+	assert_false(fake_microcode_is_half_set_up());
+	assert_int_equal(fake_nest_get(0, FAKE_NEST_STATUS), PAUSE);
 }
 
 TEST(stop_waits_10_ms_for_a_status_and_then_pauses_all_the_same)
