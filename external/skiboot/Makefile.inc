@@ -11,7 +11,7 @@ SUBDIRS += $(sort $(patsubst %/,hw/%,$(dir $(TIMC_OBJS))))
 
 # The glue sees only skiboot's headers and the component's one.
 hw/timc/%.o: TIMC_INCLUDE = $(SRC)/hw/timc/include
-hw/timc/external/skiboot/glue.o: TIMC_INCLUDE = $(SRC)/hw/timc
+hw/timc/external/skiboot/%.o: TIMC_INCLUDE = $(SRC)/hw/timc
 
 # Every global symbol gets the prefix timc_. Telemark's style leaves the attribute const out. An old
 # tree's linker script does not know the sections of DWARF 5, and would warn of each.

@@ -2,10 +2,12 @@
 #
 # skiboot with Telemark's IMC. skiboot is built in a copy of its tree, in which
 # hw/imc.c is gone and our hw/imc.o, the glue and the component, has its place.
+# The same files can also be written out as a patch.
 
 SKIBOOT_PORT := $(BUILD)/skiboot-telemark.lid
-SKIBOOT_SOURCES := external/skiboot/glue.c $(IMC_SOURCES)
-SKIBOOT_PATCH_FILES := $(SKIBOOT_SOURCES) external/skiboot/versions.h external/skiboot/Makefile.inc \
+SKIBOOT_GLUE := $(sort $(wildcard external/skiboot/*.c))
+SKIBOOT_SOURCES := $(SKIBOOT_GLUE) $(IMC_SOURCES)
+SKIBOOT_PATCH_FILES := $(SKIBOOT_SOURCES) $(addprefix external/skiboot/,glue.h versions.h Makefile.inc) \
 	$(sort $(shell find hw/imc -name '*.h')) include/imc-state.h include/imc-nest-area.h \
 	$(patsubst %,include/lib/%.h,bits byte-order compiler lock-word reason tree) $(BUILTIN_CATALOGS)
 
@@ -88,7 +90,7 @@ endef
 $(foreach order,big little,$(eval $(call skiboot_rules,$(order))))
 
 # The glue sees only skiboot's headers and the component's one.
-SKIBOOT_CFLAGS = -iquote $(if $(filter %/glue.c,$<),.,include) -ffile-prefix-map="$$PWD"=. \
+SKIBOOT_CFLAGS = -iquote $(if $(filter external/skiboot/%,$<),.,include) -ffile-prefix-map="$$PWD"=. \
 	-DTELEMARK_VERSION='"$(VERSION)"'
 
 # One object, optimised as a whole, in which only the functions that skiboot calls are global.
@@ -127,7 +129,7 @@ $(BUILD)/skiboot-telemark.patch: external/skiboot/make-patch $(BUILD)/skiboot/bi
 skiboot-patch: $(BUILD)/skiboot-telemark.patch ## Write our IMC as a patch for the tree in SKIBOOT=DIR
 
 # The glue needs skiboot's headers. The compiler checks it as it builds.
-tidy/external/skiboot/glue.c: $(BUILD)/skiboot/big/flags | need-lint
-	clang-tidy --quiet --header-filter=hw/imc/ external/skiboot/glue.c -- --target=powerpc64-linux-gnu \
+$(SKIBOOT_GLUE:%=tidy/%): $(BUILD)/skiboot/big/flags | need-lint
+	clang-tidy --quiet --header-filter=hw/imc/ $(@:tidy/%=%) -- --target=powerpc64-linux-gnu \
 		$$(grep -A 1 -E '^-(I|D|include|isystem)' $< | grep -v '^-[-fmW]') -iquote . \
 		-DTELEMARK_VERSION='""' -fno-caret-diagnostics -w

@@ -23,6 +23,11 @@ static volatile struct imc_nest_control_block *control_block(const struct nest_c
 	return timc_host_pointer(chip->homer + IMC_NEST_CONTROL_BLOCK);
 }
 
+static _Atomic uint64_t *command_word(const struct nest_chip *chip)
+{
+	return (FORCE _Atomic uint64_t *)&control_block(chip)->command;
+}
+
 static uint64_t status_of(const struct nest_chip *chip)
 {
 	return chip->homer ? from_be64(control_block(chip)->status) : IMC_NEST_NOT_STARTED;
@@ -39,7 +44,7 @@ static bool is_live(uint64_t status)
  */
 static void send(const struct nest_chip *chip, enum imc_nest_command command)
 {
-	_Atomic uint64_t *word = (FORCE _Atomic uint64_t *)&control_block(chip)->command;
+	_Atomic uint64_t *word = command_word(chip);
 	uint64_t wanted = (FORCE uint64_t)to_be64(command);
 	uint64_t start = timc_host_timebase();
 	bool late;
@@ -60,10 +65,9 @@ static void send(const struct nest_chip *chip, enum imc_nest_command command)
 /* A command that is not ours comes from a debugging tool, and may begin a set-up. */
 static bool may_be_setting_up(const struct nest_chip *chip)
 {
-	uint64_t command = from_be64(control_block(chip)->command);
+	/* This is read first, since the microcode takes its status away before it clears it. */
+	uint64_t command = from_be64((FORCE be64)atomic_load(command_word(chip)));
 
-	/* The microcode takes its status away before it clears the command. */
-	atomic_thread_fence(memory_order_acquire);
 	return command > IMC_NEST_PAUSE || status_of(chip) == IMC_NEST_NOT_STARTED;
 }
 

@@ -32,7 +32,7 @@ make_with hw/imc.c "\$a opal_call(OPAL_IMC_NEW, opal_imc_new, 1);"
 check 'a tree with another IMC call is refused by name' ended 2 IMC_NEW:1
 make_with core/platform.c 's/opal_cec_reboot2, 2/opal_cec_reboot2, 3/'
 check 'a tree whose reboot call differs is refused by name' ended 2 CEC_REBOOT2:3
-make_with include/slw.h 's/has_deep_states/renamed/' "$work/build/skiboot/big/external/skiboot/glue.o"
+make_with include/slw.h 's/has_deep_states/renamed/' "$work/build/skiboot/big/external/skiboot/services.o"
 check 'a tree that lacks something of the glue is refused by name' ended 2 has_deep_states
 
 # As in v6.0. In place of an image, this tree's make writes down its flags.
