@@ -15,8 +15,10 @@ SKIBOOT_PATCH_FILES := $(SKIBOOT_SOURCES) $(addprefix external/skiboot/,glue.h v
 unexport SKIBOOT
 export SKIBOOT_TREE := $(value SKIBOOT)
 
-# Prints the tree's folder.
-skiboot_tree = if [ "$$SKIBOOT_TREE" ]; then realpath -e -- "$$SKIBOOT_TREE"; else $(FETCH) skiboot; fi
+# Prints the tree's folder. Not every shell expands a ~ after SKIBOOT=.
+skiboot_tree = folder=$$SKIBOOT_TREE && case $$folder in ("~/"*) folder=$$HOME/$${folder\#"~/"} ;; esac && \
+	if [ -z "$$folder" ]; then $(FETCH) skiboot; elif [ -d "$$folder" ]; then realpath -- "$$folder"; \
+	else echo "skiboot: '$$folder' is no folder" >&2; false; fi
 
 # What the owner's own builds have left in the tree must not get into ours.
 SKIBOOT_LEFT_OUT := .git *.o *.a *.d *.elf *.lid *.lid.* *.map ./version.c asm-offsets.[hs]
@@ -50,17 +52,21 @@ list_opal_calls = sed -nE 's/^opal_call\(OPAL_($(1)), *\w+, *([0-9])\).*/\1:\2/p
 require_same = found=$$($(2) | LC_ALL=C sort | xargs) && { [ "$$found" = '$(3)' ] || \
 	{ echo "skiboot: '$$tree' does not fit: $(1) are \"$$found\", not \"$(3)\"" >&2; false; }; }
 
+# "describe --dirty" would write to the tree's index.
+describe_tree = name=$$(git --git-dir=.git describe --always) && \
+	echo "$$name$$(git --no-optional-locks --git-dir=.git status --porcelain -uno | sed 's/.*/-dirty/; q')"
+
 # Checks the tree, and lists its files. The list changes only if the tree has.
 $(BUILD)/skiboot/files: FORCE | need-skiboot
 	mkdir -p $(@D) && tree=$$($(skiboot_tree)) && ( cd "$$tree" && \
 	{ [ -f Makefile.main ] && [ -f hw/imc.c ] || \
 		{ echo "skiboot: '$$tree' is no skiboot tree with a hw/imc.c" >&2; false; }; } && \
-	{ [ ! -e hw/timc ] || { echo "skiboot: '$$tree' has our patch already; give a tree without it" >&2; false; }; } && \
+	{ ! grep -qs hw/timc hw/Makefile.inc || { echo "skiboot: '$$tree' has our patch already; give a tree without it" >&2; false; }; } && \
 	$(call require_same,the functions of include/imc.h, $(list_functions) include/imc.h,$(SKIBOOT_REQUIRED_FUNCTIONS)) && \
 	$(call require_same,the calls of hw/imc.c,$(call list_opal_calls,\w+) hw/imc.c,$(SKIBOOT_IMC_CALLS)) && \
 	$(call require_same,the calls that end an OS, \
 		$(call list_opal_calls,CEC_\w+|REINIT_CPUS) core/*.c,$(SKIBOOT_WRAPPED_CALLS)) && \
-	version=$$(cat .version 2>/dev/null || git --git-dir=.git describe --always 2>/dev/null || echo unknown) && \
+	version=$$({ [ -e .git ] && $(describe_tree); } 2>/dev/null || cat .version 2>/dev/null || echo unknown) && \
 	echo "$$version-telemark-$(VERSION)" | tr -cd 'A-Za-z0-9._+\n-' && echo "$$tree" && \
 	find . -name .git -prune -o -type f -printf '%p %s %T@\n' | LC_ALL=C sort ) >$@.new
 	if cmp -s $@.new $@; then rm $@.new; else head -n 1 $@.new >$(@D)/version && mv $@.new $@; fi

@@ -25,6 +25,10 @@ make_with() {
 capture make BUILD="$work/build" SKIBOOT="$work" skiboot
 check 'a folder that is no skiboot tree is refused' ended 2 'is no skiboot tree'
 
+# shellcheck disable=SC2088 # make gets it unexpanded
+capture make BUILD="$work/build" SKIBOOT='~/no such tree' skiboot
+check 'a missing folder is named, with its ~ expanded' ended 2 "'$HOME/no such tree' is no folder"
+
 cp -R "$debians" "$tree"
 make_with include/imc.h 's/^void imc_init(void);/int imc_init(bool reboot);/'
 check 'a tree that calls IMC differently is refused by name' ended 2 'int imc_init(bool reboot);'
@@ -46,7 +50,15 @@ check "skiboot's make gets the user's -j" has ' -j3\b' "$work/build/skiboot-tele
 check 'the port needs nothing of libfdt, and no strrchr, which old trees lack' \
 	lacks 'fdt_|strrchr' "$work/needed"
 
+# What is left of a patch that was built and then taken out.
 mkdir "$tree/hw/timc"
-make_with Makefile ''
+git -C "$tree" init -q && git -C "$tree" add Makefile &&
+	git -C "$tree" -c user.name=a -c user.email=a@b commit -qm a && git -C "$tree" -c user.name=a -c user.email=a@b tag -am a v9
+# shellcheck disable=SC2016 # it is make's variable
+make_with Makefile '$a skiboot.lid: ; echo $(VERSION) >$@'
+check 'a tree that once had our patch is taken' same "$status" 0
+check "an edit shows in the image's version" has '^v9-dirty-telemark-' "$work/build/skiboot-telemark.lid"
+
+make_with hw/Makefile.inc '1i include hw/timc/external/skiboot/Makefile.inc'
 check 'a tree that has our patch is refused' ended 2 'has our patch already'
 finish

@@ -69,5 +69,5 @@ for record in list list.json list.csv; do
 done
 check "registers says that Telemark's firmware lacks the node" fails registers 1 'no ibm,opal-prd node'
 check 'status shows the HTM values' holds status.json '.htm_values == "skiboot"'
-check 'status shows them in words' says status '^HTM mode: the values of skiboot$'
+check 'status shows them in words' says status '^HTM values: skiboot$'
 finish

@@ -51,6 +51,7 @@ check_no_difference() {
 }
 
 check_stopped_half() {
+	check 'imc verify finds that half too' says verify 'core_imc .* MISMATCH'
 	check 'it fails, and says how many readings differ' \
 		same "$(<"$records/registers.status") $(cut -c -19 "$records/registers.errors")" \
 		'1 imc: 1 of 14 readin'
@@ -68,6 +69,7 @@ check_plain_cores() {
 		check "it finds the engines running beside a user of ${user}_imc, and no difference" \
 			holds "$user" ".passed and all(.engines[]; .readings[3].value == \"$running\")"
 	done
+	check 'imc stat can start at any moment beside it' says started-beside.status '^0$'
 	check_instructions
 	check 'an offline core is not available, and the others pass' holds offline \
 		'.passed and all(.engines[:3][].readings[]; .result == "ok") and
@@ -77,7 +79,8 @@ check_plain_cores() {
 flags=(--qemu latest --machine "powernv${2#power}" --bios "$bios" --catalog "hw/catalogs/$2.dts" "${@:4}")
 if [[ $3 == fused ]]; then
 	engines=2
-	boot 'record-imc prd registers prd_refused' --chips 1 --cores 1 --threads 8 "${flags[@]}"
+	[[ $1 != stock ]] || verify=verify_text
+	boot "record-imc prd registers prd_refused ${verify:-}" --chips 1 --cores 1 --threads 8 "${flags[@]}"
 	check 'both halves are listed' holds registers.json '[.engines[] | [.core, .fused_with]] == [[0, 1], [1, 0]]'
 else
 	engines=4

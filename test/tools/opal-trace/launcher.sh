@@ -48,6 +48,8 @@ rm "$trace"
 "${client[@]}" --opal-trace "$trace" --qemu-arg=-device --qemu-arg=loader,addr=0x0f000000,data=1,data-len=1 \
 	>/dev/null 2>&1 </dev/null &
 check 'the trace can be followed while the guest runs' eventually grep -qs 'STOP(type=NEST' "$trace"
+capture "${client[@]}" --opal-trace "$trace"
+check 'a second run is refused the same file' ended 125 'is in use by another run'
 kill $!
 wait
 check 'a signal loses none of it' same "$(grep -c 'type=CORE, pir' "$trace")" 1200
