@@ -6,11 +6,14 @@ LAUNCHER := $(BUILD)/telemark
 LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh kernels.sh guest-packages.sh \
 	private-apt.sh start-qemu bytecode.sh inventory.sh signed-only.conf)
 
-$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += -Iinclude $(GLIB_CFLAGS)
+LAUNCHER_SOURCES := $(sort $(shell find external/launcher -name '*.c'))
+LAUNCHER_CFLAGS = -iquote external/launcher -Iinclude $(GLIB_CFLAGS)
+LAUNCHER_LIBS = $(GLIB_LIBS) -lelf -lfdt -ljson-c -lseccomp
 
-$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/launcher/*.c) \
-		$(COMMON_SOURCES)) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lelf -lfdt -ljson-c -lseccomp -o $@)
+$(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += $(LAUNCHER_CFLAGS)
+
+$(LAUNCHER): $(patsubst %.c,$(BUILD)/host/%.o,$(LAUNCHER_SOURCES) $(COMMON_SOURCES)) FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(LAUNCHER_LIBS) -o $@)
 
 $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
 	$(copy)

@@ -22,7 +22,7 @@ core/lib/xz.c include/log.h
 core/boot.c hw/imc/telemark-imc.h
 hw/imc.c hw/imc/machine.h
 external/engine/core.c include/lib/bits.h
-external/imc/main.c external/launcher/paths.h
+external/imc/main.c external/launcher/host/paths.h
 external/imc/main.c test/support/unit.h
 elsewhere/new.c include/lib/bits.h
 END
