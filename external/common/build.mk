@@ -10,9 +10,6 @@ COMMON_SOURCES := $(addprefix external/common/,arguments.c descriptors.c memory.
 # This needs -ljson-c.
 COMMON_JSON_SOURCES := external/common/json.c
 
-# These need the RDMA library.
-COMMON_PEER_SOURCES := $(addprefix external/common/,keeper.c peer.c steady.c)
-
 # These read a catalog from a file. They need the built-in catalogs and COMMON_CATALOG_LIBS.
 COMMON_CATALOG_SOURCES := $(wildcard external/common/catalog/*.c) $(FLASH_SOURCES) \
 	$(CATALOG_PARSER_SOURCES)

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # imc, the operator's view of the counters.
 
-IMC_TOOL_SOURCES := $(filter-out %/static-build.c,$(wildcard external/imc/*.c external/imc/nodes/*.c \
-	external/imc/registers/*.c)) $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(COMMON_PEER_SOURCES) \
+IMC_TOOL_SOURCES := $(filter-out %/static-build.c external/imc/areas/%, \
+	$(wildcard external/imc/*.c external/imc/*/*.c)) $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) $(wildcard external/rdma/support/*.c) \
 	libfdt/write.c hw/imc/describe.c
 IMC_STATIC_SOURCES := $(IMC_TOOL_SOURCES) external/imc/static-build.c $(wildcard external/rdma/lib/*.c) \
 	core/lib/reason.c libfdt/check.c libfdt/read.c hw/imc/generation.c

@@ -5,7 +5,7 @@
 include external/rdma/lib/build.mk
 
 RDMA_TOOL := $(BUILD)/imc-rdma
-RDMA_TOOL_SOURCES := $(wildcard external/rdma/tool/*.c) $(COMMON_SOURCES) $(COMMON_PEER_SOURCES)
+RDMA_TOOL_SOURCES := $(wildcard external/rdma/tool/*.c external/rdma/support/*.c) $(COMMON_SOURCES)
 
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc-rdma
 INSTALL_PROGRAMS += $(RDMA_TOOL)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "external/common/message.h"
-#include "external/imc/directory-write.h"
-#include "external/imc/gap.h"
+#include "external/imc/remote/directory-write.h"
+#include "external/imc/sample/gap.h"
 #include "fuzz.h"
 
 const struct program this_program = { "fuzz-directory", EXIT_FAILURE };

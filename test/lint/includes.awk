@@ -13,7 +13,7 @@ function choose_rule(    layouts, tool, program)
 {
 	layouts = "include/imc-(state|nest-area)[.]h"
 	tool = layouts "|include/(lib/|layout[.]h|opal-api[.]h)|external/(common/|guest/wire[.]h)" \
-		"|hw/imc/(telemark-imc|catalog/catalog)[.]h|external/rdma/imc-rdma[.]h" \
+		"|hw/imc/(telemark-imc|catalog/catalog)[.]h|external/rdma/(imc-rdma[.]h|support/)" \
 		"|external/opal-trace/(opal-trace|event)[.]h"
 	program = source
 	sub("^external/", "", program)

@@ -27,7 +27,7 @@ external/imc/main.c test/support/unit.h
 elsewhere/new.c include/lib/bits.h
 END
 check 'the glue may include the public header' includes hw/imc.c hw/imc/telemark-imc.h 0
-check 'a tool may include its own headers' includes external/imc/main.c external/imc/files.h 0
+check 'a tool may include its own headers' includes external/imc/main.c external/imc/linux/files.h 0
 
 # page_gives TEXT COMPLAINT
 page_gives() {

@@ -30,13 +30,13 @@ MATRIX_TESTS += test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/re
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-UNIT_TESTS += $(BUILD)/test/tools/imc/test-registers
-$(BUILD)/sanitized/test/tools/imc/test-registers.o tidy/test/tools/imc/test-registers.c: \
+UNIT_TESTS += $(BUILD)/test/tools/imc/unit/test-registers
+$(BUILD)/sanitized/test/tools/imc/unit/test-registers.o tidy/test/tools/imc/unit/test-registers.c: \
 	PART_CFLAGS += -Iinclude -Itest/support
-$(BUILD)/test/tools/imc/test-registers: $(BUILD)/sanitized/$(IMC_BUILTIN) \
-		$(patsubst %.c,$(BUILD)/sanitized/%.o,test/tools/imc/test-registers.c \
+$(BUILD)/test/tools/imc/unit/test-registers: $(BUILD)/sanitized/$(IMC_BUILTIN) \
+		$(patsubst %.c,$(BUILD)/sanitized/%.o,test/tools/imc/unit/test-registers.c \
 			test/tools/common/program.c test/support/unit.c $(COMMON_SOURCES) \
-			$(addprefix external/imc/,device-tree.c files.c registers/compare.c registers/prd.c registers/read.c) \
+			$(addprefix external/imc/,linux/device-tree.c linux/files.c registers/compare.c registers/prd.c registers/read.c) \
 			hw/imc/describe.c hw/imc/generation.c) FORCE
 	$(call link,$(CC) $(SANITIZE) -Xlinker --wrap=ioctl $(inputs) -lcmocka -o $@)
 
@@ -45,11 +45,11 @@ MATRIX_TESTS += test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh
 	test/tools/imc/postings.sh,powernv10,1 \
 	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real
 
-UNIT_TESTS += $(BUILD)/test/tools/imc/test-nest-clock
-$(BUILD)/sanitized/test/tools/imc/test-nest-clock.o tidy/test/tools/imc/test-nest-clock.c: \
+UNIT_TESTS += $(BUILD)/test/tools/imc/unit/test-nest-clock
+$(BUILD)/sanitized/test/tools/imc/unit/test-nest-clock.o tidy/test/tools/imc/unit/test-nest-clock.c: \
 	PART_CFLAGS += -Iinclude -Itest/support
-$(BUILD)/test/tools/imc/test-nest-clock: $(patsubst %.c,$(BUILD)/sanitized/%.o, \
-		test/tools/imc/test-nest-clock.c test/support/unit.c external/imc/nest-clock.c \
+$(BUILD)/test/tools/imc/unit/test-nest-clock: $(patsubst %.c,$(BUILD)/sanitized/%.o, \
+		test/tools/imc/unit/test-nest-clock.c test/support/unit.c external/imc/linux/nest-clock.c \
 		external/common/memory.c external/common/message.c external/common/text.c \
 		test/tools/common/program.c) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka -o $@)

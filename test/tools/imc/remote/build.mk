@@ -11,8 +11,8 @@ MADE_UP_NODE := $(BUILD)/test/tools/imc/made-up-node
 $(BUILD)/host/test/tools/imc/remote/%.o tidy/test/tools/imc/remote/%: PART_CFLAGS += -Iinclude
 
 $(MADE_UP_NODE): $(patsubst %.c,$(BUILD)/host/%.o,test/tools/imc/remote/made-up-node.c \
-		external/imc/directory-write.c external/imc/gap.c external/imc/metric.c \
-		$(COMMON_SOURCES) external/common/peer.c) $(RDMA_LIBRARY) FORCE
+		external/imc/remote/directory-write.c external/imc/sample/gap.c external/imc/sample/metric.c \
+		$(COMMON_SOURCES) external/rdma/support/peer.c) $(RDMA_LIBRARY) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
 
 TESTS += test/tools/imc/remote/many-nodes.sh test/tools/imc/remote/two-guests.sh

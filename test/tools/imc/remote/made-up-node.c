@@ -10,8 +10,8 @@
 
 #include "external/common/message.h"
 #include "external/common/pacing.h"
-#include "external/common/peer.h"
-#include "external/imc/directory-write.h"
+#include "external/rdma/support/peer.h"
+#include "external/imc/remote/directory-write.h"
 
 const struct program this_program = { "made-up-node", EXIT_FAILURE };
 
