@@ -47,7 +47,7 @@ $(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target FORCE
 	$(call build,rm -rf $@ && mkdir $@ && { $< --seeds=$@ || { rm -rf $@; false; }; })
 
 TESTS += test/fuzz/quick.sh
-TEST_NEEDS += $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds)
+TEST_NEEDS.test/fuzz/ += $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds)
 
 .PHONY: fuzz
 fuzz: $(FUZZ_NAMES:%=$(BUILD)/fuzz/%/seeds) ## Fuzz each parser for FUZZ_SECONDS; ONLY=TEXT picks, -j runs several

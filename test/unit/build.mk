@@ -69,4 +69,4 @@ $(BIG_ENDIAN_PROGRAMS): %: %.o $(BUILD)/big-endian/$(IMC_BUILTIN) \
 		-lcmocka -l:libfdt.a -pthread -o $@)
 
 TESTS += $(foreach test,$(notdir $(COMPONENT_TESTS)),test/unit/big-endian.sh,$(test))
-TEST_NEEDS += $(BIG_ENDIAN_PROGRAMS)
+TEST_NEEDS.test/unit/big-endian.sh += $(BIG_ENDIAN_PROGRAMS)

@@ -19,16 +19,19 @@ tidy/test/boot/client/%: PART_CFLAGS += -Iinclude -ffreestanding \
 	--target=powerpc64le-linux-gnu
 
 TESTS += test/boot/client/calls.sh $(addprefix test/boot/client/bad-payloads.sh$(comma),7.2 10.0 latest)
-TEST_NEEDS += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf
+TEST_NEEDS.test/boot/client/ += $(BOOT_NEEDS)
+TEST_NEEDS.test/boot/client/calls.sh += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf $(OTHER_QEMUS)
+TEST_NEEDS.test/boot/client/bad-payloads.sh += $(BUILD)/client/calls-little.elf
 
 TESTS += test/boot/client/stress.sh,powernv9,2,1,2
 MATRIX_TESTS += test/boot/client/stress.sh,powernv10,1,1,8 test/boot/client/stress.sh,powernv9,2,2,1,7.2 \
 	test/boot/client/stress.sh,powernv11,2,1,2,latest
-TEST_NEEDS += $(BUILD)/client/stress-little.elf
+TEST_NEEDS.test/boot/client/stress.sh += $(BUILD)/client/stress-little.elf
 
 TESTS += test/boot/client/deep-stop.sh,telemark test/boot/client/deep-stop.sh,skiboot
-TEST_NEEDS += $(BUILD)/client/deep-stop-big.elf
+TEST_NEEDS.test/boot/client/deep-stop.sh += $(BUILD)/client/deep-stop-big.elf
+TEST_NEEDS.test/boot/client/deep-stop.sh,skiboot += skiboot-if-possible
 
 TESTS += test/boot/client/microcode.sh,powernv9
 MATRIX_TESTS += test/boot/client/microcode.sh,powernv10
-TEST_NEEDS += $(BUILD)/client/microcode-little.elf
+TEST_NEEDS.test/boot/client/microcode.sh += $(BUILD)/client/microcode-little.elf

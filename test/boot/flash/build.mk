@@ -14,4 +14,5 @@ TESTS += test/boot/flash/reading.sh test/boot/flash/own-catalog.sh test/boot/fla
 MATRIX_TESTS += test/boot/flash/skiboot.sh,power10 \
 	test/boot/flash/ibm.sh,power9 test/boot/flash/ibm.sh,power11 \
 	$(foreach layer,$(filter-out ecc,$(FLASH_LAYERS)),test/boot/flash/fallback.sh,$(layer))
-TEST_NEEDS += $(OPEN_EVENTS)
+TEST_NEEDS.test/boot/flash/ += $(LINUX_NEEDS) $(OPEN_EVENTS)
+TEST_NEEDS.test/boot/flash/reading.sh += $(BUILD)/client/calls-little.elf fetched/qemu-latest

@@ -10,4 +10,4 @@ tidy/test/boot/handover/%: PART_CFLAGS += -Iinclude -Itest/boot/client -ffreesta
 	--target=powerpc64-linux-gnu
 
 TESTS += test/boot/handover/compare.sh test/boot/handover/reserved.sh
-TEST_NEEDS += $(BUILD)/handover/probe.elf $(BUILD)/client/reserved-big.elf
+TEST_NEEDS.test/boot/handover/ += $(BOOT_NEEDS) $(BUILD)/handover/probe.elf $(BUILD)/client/reserved-big.elf

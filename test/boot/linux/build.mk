@@ -42,13 +42,4 @@ TESTS += $(foreach settings,$(LINUX_SAMPLE),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += $(foreach settings,$(LINUX_MATRIX),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += test/boot/linux/deep-stop.sh $(addprefix test/boot/linux/pci.sh$(comma),powernv9 powernv11)
 TESTS += test/boot/linux/pci.sh,powernv10
-TEST_NEEDS += $(RUN_NEEDS) need-components
-
-# Ahead of the tests, so that no download counts against a time limit.
-.PHONY: need-components
-need-components: | need-run
-	for component in qemu-7.2 qemu-10.0 qemu-latest guest prometheus \
-		kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest; do \
-		$(FETCH) $$component >/dev/null || exit; \
-	done
-	$(FETCH) packages numactl prometheus-node-exporter python3-minimal util-linux >/dev/null
+TEST_NEEDS.test/boot/linux/ += $(LINUX_NEEDS)

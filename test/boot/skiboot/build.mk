@@ -12,8 +12,15 @@ MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,big,--deep-stop $(PORT_TESTS)
 	$(foreach machine,powernv10 powernv11,$(PORT_TESTS)/selftest.sh,$(machine),big) \
 	$(foreach flash,power9 power10 power11 ffs-header imcc xz tree,$(PORT_TESTS)/flash.sh,$(flash)) \
 	$(foreach way,kexec kdump,$(PORT_TESTS)/next-kernel.sh,powernv9,$(way))
-TEST_NEEDS += skiboot-if-possible $(BUILD)/client/engines-big.elf $(BUILD)/client/stuck-big.elf
-check-all: little-skiboot-if-possible | need-signing
+TEST_NEEDS.test/boot/skiboot/ += $(LINUX_NEEDS) skiboot-if-possible $(BUILD)/client/engines-big.elf
+TEST_NEEDS.test/boot/skiboot/stuck-thread.sh += $(BUILD)/client/stuck-big.elf
+TEST_NEEDS.test/boot/skiboot/flash.sh += $(OPEN_EVENTS)
+TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot-7.0 += old-skiboot-if-possible
+TEST_NEEDS.test/boot/skiboot/selftest.sh,powernv9,7.0 += old-skiboot-if-possible
+TEST_NEEDS.test/boot/skiboot/selftest.sh,powernv10,7.0 += old-skiboot-if-possible
+TEST_NEEDS.test/boot/skiboot/selftest.sh,powernv9,little += little-skiboot-if-possible
+TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot,whole += need-signing
+TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot-7.0,whole += need-signing
 
 # $(call make_if_fetched,COMPONENT,BUILD,ORDER)
 make_if_fetched = mkdir -p $(2)/skiboot && \
@@ -24,9 +31,11 @@ make_if_fetched = mkdir -p $(2)/skiboot && \
 	fi
 
 # The catalogs come first, or both makes would build them at once.
-.PHONY: skiboot-if-possible little-skiboot-if-possible
+.PHONY: skiboot-if-possible old-skiboot-if-possible little-skiboot-if-possible
 skiboot-if-possible: $(BUILTIN_CATALOGS) | need-cross need-skiboot
 	$(call make_if_fetched,skiboot,$(BUILD),big)
+
+old-skiboot-if-possible: | need-cross need-skiboot need-dtc
 	$(call make_if_fetched,skiboot-7.0,$(BUILD)/skiboot-7.0,big)
 
 little-skiboot-if-possible: skiboot-if-possible

@@ -10,7 +10,7 @@ SOAK_TESTS = test/boot/soak/hotplug.sh,$(SOAK_MACHINE),$(SOAK_SECONDS) \
 TESTS += test/boot/soak/stuck-thread.sh,powernv9
 MATRIX_TESTS += test/boot/soak/kdump.sh,powernv9 test/boot/soak/kdump.sh,powernv10 \
 	test/boot/soak/stuck-thread.sh,powernv10
-TEST_NEEDS += $(RUN_NEEDS)
+TEST_NEEDS.test/boot/soak/ += $(LINUX_NEEDS)
 
 .PHONY: soak
 soak: export TEST_JOBS ?= 1

@@ -28,8 +28,8 @@ tidy/test/tools/engine/guest/faulting.c tidy/test/tools/engine/guest/replacing.c
 $(BUILD)/test/tools/engine/host-kernels: $(BUILD)/host/test/tools/engine/guest/kernels.o FORCE
 	$(call link,$(CC) $(inputs) -o $@)
 
-TEST_NEEDS += $(ENGINE_GUEST_PROGRAMS)
-check-all: $(BUILD)/test/tools/engine/host-kernels | need-valgrind
+TEST_NEEDS.test/tools/engine/ += $(LINUX_NEEDS) $(ENGINE_GUEST_PROGRAMS)
+TEST_NEEDS.test/tools/engine/valgrind.sh += $(BUILD)/test/tools/engine/host-kernels need-valgrind
 TESTS += test/tools/engine/programs.sh,powernv9,10.0 test/tools/engine/scom-errors.sh,powernv10
 MATRIX_TESTS += $(foreach machine,powernv9 powernv10,test/tools/engine/programs.sh,$(machine),latest \
 		test/tools/engine/valgrind.sh,$(machine) test/tools/engine/selftest-faults.sh,$(machine)) \
@@ -38,4 +38,6 @@ MATRIX_TESTS += $(foreach qemu,10.0 latest,$(foreach engine,0 1, \
 	test/tools/engine/stale-code.sh,--qemu=$(qemu),--engine=$(engine)))
 
 TESTS += test/tools/engine/plugin.sh test/tools/engine/qemu-versions.sh
-TEST_NEEDS += $(BUILD)/test/mock-qemu $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf
+TEST_NEEDS.test/tools/engine/plugin.sh += $(BUILD)/client/misuse-little.elf $(BUILD)/client/misuse-big.elf
+TEST_NEEDS.test/tools/engine/qemu-versions.sh += $(BUILD)/test/mock-qemu \
+	$(BUILD)/client/misuse-little.elf $(OTHER_QEMUS)

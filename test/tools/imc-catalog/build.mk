@@ -3,4 +3,4 @@
 # Tests of the catalog tool. None boots a machine.
 
 TESTS += $(addprefix test/tools/imc-catalog/,forms.sh refusals.sh findings.sh ibm.sh)
-TEST_NEEDS += $(CATALOG_TOOL)
+TEST_NEEDS.test/tools/imc-catalog/ += $(CATALOG_TOOL) need-dtc

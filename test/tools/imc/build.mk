@@ -11,11 +11,14 @@ TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 MATRIX_TESTS += test/tools/imc/counting.sh,power9,busy test/tools/imc/counting.sh,power10,hotplug \
 	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh \
 	test/tools/imc/counting.sh,power10,busy
-TEST_NEEDS += $(BUILD)/test/tools/imc/imc
+TEST_NEEDS.test/tools/imc/ += $(LINUX_NEEDS)
+TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
+TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
+TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 MATRIX_TESTS += test/tools/imc/lost-counts.sh,powernv9
 TESTS += test/tools/imc/lost-counts.sh,powernv10 test/tools/imc/top.sh test/tools/imc/unmapped.sh
 MATRIX_TESTS += $(foreach machine,powernv9 powernv10 powernv11,test/tools/imc/verify.sh,$(machine))
-TEST_NEEDS += tools-deb
+TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
 
 $(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
@@ -23,7 +26,8 @@ tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gn
 
 TESTS += test/tools/imc/record.sh,powernv10,0
 MATRIX_TESTS += test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5
-TEST_NEEDS += $(BUILD)/test/tools/imc/phases
+TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases
+TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible
 
 TESTS += test/tools/imc/registers.sh,stock,power10,fused test/tools/imc/registers.sh,port,power9,plain
 MATRIX_TESTS += test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/registers.sh,port,power10,fused \

@@ -5,7 +5,13 @@
 TESTS += $(addprefix test/tools/launcher/,refusals.sh choices.sh engine.sh command.sh endings.sh shell.sh \
 	selftest.sh full-disk.sh packages.sh$(comma)20)
 TESTS += $(addprefix test/tools/launcher/,own-programs.sh disk-formats.sh saving.sh system.sh)
-TEST_NEEDS += $(RUN_NEEDS) $(RDMA_TOOL)
+TEST_NEEDS.test/tools/launcher/ += $(LINUX_NEEDS)
+TEST_NEEDS.test/tools/launcher/choices.sh += $(OTHER_QEMUS)
+TEST_NEEDS.test/tools/launcher/packages.sh += fetched-guest-packages
+
+.PHONY: fetched-guest-packages
+fetched-guest-packages: | need-run
+	$(FETCH) packages numactl prometheus-node-exporter python3-minimal util-linux >/dev/null
 
 DEVICE_TEST := test/tools/launcher/devices.sh
 TESTS += $(DEVICE_TEST),--machine=powernv10
@@ -14,6 +20,8 @@ MATRIX_TESTS += test/tools/launcher/own-root.sh test/tools/launcher/own-kernel.s
 	$(DEVICE_TEST),--machine=powernv9 \
 	$(DEVICE_TEST),--machine=powernv11,--kernel=latest $(DEVICE_TEST),--kernel=6.1,--qemu=7.2 \
 	$(DEVICE_TEST),--bios=skiboot $(DEVICE_TEST),--bios=skiboot-telemark,--kernel=6.12-64k
+TEST_NEEDS.$(DEVICE_TEST) += $(RDMA_TOOL)
+TEST_NEEDS.$(DEVICE_TEST),--bios += skiboot-if-possible
 
 SHARE_TEST := test/tools/launcher/shares.sh
 SHARE_PROGRAMS := $(addprefix $(BUILD)/test/tools/launcher/share-,traffic map create handles)
@@ -23,4 +31,4 @@ $(BUILD)/test/tools/launcher/share-traffic-host: $(BUILD)/host/test/tools/launch
 	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
 TESTS += $(SHARE_TEST),1
 MATRIX_TESTS += $(SHARE_TEST),2,--kernel=6.1 $(SHARE_TEST),3,--kernel=latest
-TEST_NEEDS += $(SHARE_PROGRAMS) $(BUILD)/test/tools/launcher/share-traffic-host
+TEST_NEEDS.test/tools/launcher/shares.sh += $(SHARE_PROGRAMS) $(BUILD)/test/tools/launcher/share-traffic-host

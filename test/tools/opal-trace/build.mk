@@ -19,4 +19,7 @@ MATRIX_TESTS += $(TRACE_TESTS)/firmware.sh,telemark,powernv9 $(TRACE_TESTS)/firm
 	$(foreach bios,telemark port skiboot,$(TRACE_TESTS)/firmware.sh,$(bios),powernv11) \
 	$(TRACE_TESTS)/firmware.sh,telemark,powernv10,--htm-values=ibm \
 	$(TRACE_TESTS)/linux.sh,powernv9 $(TRACE_TESTS)/linux.sh,powernv10
-TEST_NEEDS += $(foreach client,traced-little traced-big smash-big,$(BUILD)/client/$(client).elf)
+TEST_NEEDS.test/tools/opal-trace/ += $(BOOT_NEEDS) \
+	$(foreach client,traced-little traced-big smash-big,$(BUILD)/client/$(client).elf)
+TEST_NEEDS.test/tools/opal-trace/firmware.sh,port += skiboot-if-possible
+TEST_NEEDS.test/tools/opal-trace/linux.sh += $(LINUX_NEEDS)

@@ -3,4 +3,4 @@
 # Tests of installing and packaging.
 
 TESTS += test/tools/package/install.sh
-TEST_NEEDS += $(RUN_NEEDS) need-deb
+TEST_NEEDS.test/tools/package/ += $(LINUX_NEEDS) $(INSTALL_NEEDS) need-deb

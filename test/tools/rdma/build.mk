@@ -4,7 +4,7 @@
 
 TESTS += $(addprefix test/tools/rdma/,commands.sh link.sh bulk.sh released.sh pauses.sh$(comma)0)
 MATRIX_TESTS += test/tools/rdma/pauses.sh,35
-TEST_NEEDS += $(RDMA_TOOL) $(BUILD)/rdma-ticker
+TEST_NEEDS.test/tools/rdma/ += $(RDMA_TOOL) $(BUILD)/rdma-ticker
 
 $(BUILD)/rdma-ticker: $(BUILD)/host/test/tools/rdma/ticker.o FORCE
 	$(call link,$(CC) $(inputs) -o $@)

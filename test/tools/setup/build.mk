@@ -3,7 +3,7 @@
 # Tests of set-up and of the build itself.
 
 TESTS += $(addprefix test/tools/setup/,fetch.sh prepare-host.sh rebuild.sh signatures.sh)
-TEST_NEEDS += $(RUN_NEEDS)
+TEST_NEEDS.test/tools/setup/ += $(RUN_NEEDS)
 
 HOST_TESTS := test/tools/setup/fresh-host.sh,trixie,root,no-security,run,install,deb,check \
 	test/tools/setup/fresh-host.sh,bookworm,sudo,security,run,install,deb

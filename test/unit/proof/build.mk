@@ -10,7 +10,7 @@ TESTS += $(foreach machine,power9 power10 power10-ibm power10-fused,$(PROOF)/all
 MATRIX_TESTS += $(PROOF)/all-states,power9-fused
 TESTS += test/unit/proof/concurrency.sh
 UNIT_TESTS += test/unit/proof/mutate,--apply-only,test/unit/proof/mutants
-TEST_NEEDS += $(PROOF)/concurrency
+TEST_NEEDS.test/unit/proof/concurrency.sh += $(PROOF)/concurrency
 
 tidy/test/unit/proof/%: PART_CFLAGS += $(EMULATION_CFLAGS) $(GLIB_CFLAGS)
 
