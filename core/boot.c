@@ -9,6 +9,7 @@
 #include "lib/bits.h"
 #include "lib/elf.h"
 #include "log.h"
+#include "loader-memory.h"
 #include "memory-map.h"
 #include "opal.h"
 #include "os-tree.h"

@@ -227,7 +227,8 @@ void pci_start(const void *tree)
 
 	domain_count = function_count = 0;
 	bus_count = 1; /* every root port is on bus 0 */
-	xive_is_on = pci_is_present = false;
+	pci_is_present = false;
+	xive_turn_off();
 	find_bridges(tree, bases);
 	for_each_chip(chip)
 		for (uint32_t index = 0; index < PHBS_PER_CHIP; index++)

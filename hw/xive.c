@@ -115,11 +115,16 @@ static void forget_the_os(void)
 	pool_size = 0;
 }
 
+void xive_turn_off(void)
+{
+	xive_is_on = false;
+}
+
 bool xive_start(uint64_t block, struct reason *why)
 {
 	const struct chip *first = chip_find(0);
 
-	xive_is_on = false;
+	xive_turn_off();
 	if (!first)
 		return refuse(why, "there is no chip 0");
 	layout = first->generation->xive;

@@ -57,8 +57,3 @@ bool memory_is_os_ram(uint64_t start, uint64_t size);
  * unaligned. Returns NULL unless the whole buffer is the OS's RAM.
  */
 void *os_buffer(uint64_t address, uint64_t size);
-
-/* Learns the RAM from a tree that passed tree_check(). */
-MUST_CHECK bool memory_read(const void *tree, struct reason *why);
-/* Learns what the same tree reserves. Call it after memory_read(). */
-MUST_CHECK bool memory_read_reservations(const void *tree, struct reason *why);

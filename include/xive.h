@@ -30,6 +30,9 @@
 
 extern bool xive_is_on;
 
+/* Withdraws the XIVE calls. */
+void xive_turn_off(void);
+
 MUST_CHECK bool xive_start(uint64_t block, struct reason *why);
 
 /* Adds a group whose first source has its control page at @pages. Returns that source's number. */

@@ -15,7 +15,7 @@ FUZZ_SOURCES_ecc := $(FUZZ_PACKING)
 FUZZ_SOURCES_container := $(FUZZ_PACKING) $(FUZZ_GRAFT)
 FUZZ_SOURCES_catalog := $(FUZZ_GRAFT) test/fuzz/tree-mutator.c
 FUZZ_SOURCES_tree := $(filter-out $(FAKE_TOPOLOGY),$(FUZZ_GRAFT)) \
-	test/fuzz/tree-mutator.c core/topology.c $(wildcard core/os-tree/*.c) $(PCI_HOST_SOURCES)
+	test/fuzz/tree-mutator.c core/topology.c core/loader-memory.c $(wildcard core/os-tree/*.c) $(PCI_HOST_SOURCES)
 FUZZ_SOURCES_elf := core/lib/elf.c
 FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \
 	core/console.c core/power.c hw/interrupts.c hw/rtc.c $(PCI_HOST_SOURCES)

@@ -4,6 +4,7 @@
 #include "fake-xscom.h"
 #include "host.h"
 #include "log.h"
+#include "loader-memory.h"
 #include "memory-map.h"
 #include "os-tree.h"
 #include "processor.h"

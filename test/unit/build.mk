@@ -33,7 +33,7 @@ $(FIRMWARE_TESTS:%=$(BUILD)/%) $(ON_TELEMARK): $(call unit_objects,$(TELEMARK_HO
 $(filter-out %/test-topology,$(FIRMWARE_TESTS:%=$(BUILD)/%)) $(ON_TELEMARK): \
 	$(call unit_objects,$(FAKE_TOPOLOGY))
 
-$(UNIT)/core/test-topology: $(call unit_objects,core/topology.c)
+$(UNIT)/core/test-topology: $(call unit_objects,core/topology.c core/loader-memory.c)
 $(UNIT)/core/lib/test-elf: $(call unit_objects,core/lib/elf.c)
 $(UNIT)/hw/test-pci: $(call unit_objects,$(PCI_HOST_SOURCES) core/opal.c core/os-tree/pci.c)
 $(UNIT)/hw/test-hiomap: $(call unit_objects,hw/hiomap.c hw/ipmi.c test/support/emulation/fake-bmc.c)

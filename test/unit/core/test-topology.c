@@ -4,6 +4,7 @@
 #include "fake-xscom.h"
 #include "lib/byte-order.h"
 #include "lib/tree.h"
+#include "loader-memory.h"
 #include "memory-map.h"
 #include "topology.h"
 #include "unit.h"
