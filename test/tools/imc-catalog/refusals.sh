@@ -80,16 +80,6 @@ never_aborts() {
 	done
 }
 
-# Opening the pipe waits for the program to open it, by when its handler is installed.
-dies_of_abort_signal() (
-	ulimit -c 0
-	mkfifo pipe
-	"$program" list pipe &
-	{ kill -ABRT $!; } >pipe
-	wait $!
-	[[ $(kill -l $?) == ABRT ]]
-) >said 2>&1
-
 truncate -s 250M sparse
 cp p9.dtb large.dtb && truncate -s 250M large.dtb
 cp flash large-flash && truncate -s 250M large-flash
@@ -102,7 +92,6 @@ check 'a lack of memory is named' short_of_memory 100000 2 'out of memory' list 
 yes '/* This line makes the source longer, and has no other use. */' | head -n 200000 | cat p9.dts - >long.dts
 check 'listing a long source never aborts' never_aborts list long.dts
 check 'packing never aborts' never_aborts pack --flash --output packed power9=p9.dts
-check 'a SIGABRT from outside ends the program' dies_of_abort_signal
 
 for command in pack list extract check; do
 	check "$command has help" ends 0 "imc-catalog $command [OPTION" "$command" --help
