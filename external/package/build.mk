@@ -7,7 +7,7 @@
 #   INSTALL_LIBRARIES  for lib; a link stays a link
 #   INSTALL_HEADERS    for include
 #   INSTALL_CATALOGS   for share/telemark/catalogs
-#   INSTALL_MANUALS    NAME.SECTION; those in external/*/ are found automatically
+#   INSTALL_MANUALS    NAME.SECTION; each NAME.h2m in this folder makes one
 #   INSTALL_DOCUMENTS  for share/doc/telemark
 
 PREFIX ?= /usr/local
@@ -15,8 +15,12 @@ PREFIX ?= /usr/local
 INSTALL_PROGRAMS += $(LAUNCHER) $(CATALOG_TOOL)
 INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN) $(BUILD)/opal-trace.so \
 	$(BUILD)/share-guard.so
-INSTALL_MANUALS += $(wildcard external/*/*.[1-8])
+INSTALL_MANUALS += $(patsubst external/package/%.h2m,$(BUILD)/man/%.1,$(wildcard external/package/*.h2m))
 INSTALL_DOCUMENTS += README.md CHANGELOG.md LICENSE doc external/package/copyright
+
+$(BUILD)/man/%.1: $(BUILD)/% external/package/%.h2m external/package/whole-help FORCE | need-manuals
+	$(call build,help2man --no-info --locale=C.UTF-8 --source=Telemark --version-string=$(VERSION) \
+		--include=external/package/$*.h2m --help-option=$< --output=$@ external/package/whole-help)
 
 # RUN_NEEDS fills these folders, which no rule names.
 LAUNCHER_FOLDERS = $(GUEST) $(BUILD)/setup $(BUILD)/selftest
@@ -50,9 +54,9 @@ deb: $$(INSTALL_NEEDS) tools-deb | need-deb ## Build both Debian packages, and p
 	$(call with_staged_tree,external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark)
 
 # For a POWER machine. Its name goes to standard error, since scripts read the other from "make deb".
-tools-deb: $(BUILD)/guest/bin/imc $(BUILD)/guest/bin/imc-rdma | need-deb
+tools-deb: $(addprefix $(BUILD)/,guest/bin/imc guest/bin/imc-rdma man/imc.1 man/imc-rdma.1) | need-deb
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
-	external/package/stage "$$tree" --static $^ --units $(wildcard external/package/*.service) \
-		--manuals external/imc/imc.1 external/rdma/imc-rdma.1 \
+	external/package/stage "$$tree" --static $(filter-out %.1,$^) --units $(wildcard external/package/*.service) \
+		--manuals $(filter %.1,$^) \
 		--credits LICENSE external/package/copyright && \
 	external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark-tools ppc64el >&2

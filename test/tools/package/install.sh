@@ -31,7 +31,7 @@ contents() {
 all_help() {
 	local command
 	"$root/bin/$1" --help
-	sed -nE "s/^ +$1 ([a-z]+) .*/\1/p" "$work/page" | sort -u | while read -r command; do
+	sed -nE "s/^ +(Usage: +)?$1 +([a-z]+) .*/\2/p" "$work/page" | sort -u | while read -r command; do
 		"$root/bin/$1" "$command" --help 2>/dev/null
 	done
 }
