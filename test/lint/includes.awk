@@ -9,6 +9,22 @@ function rule(sources, headers)
 		allowed = "^(" headers ")"
 }
 
+# main -> run -> qemu -> initramfs -> options -> host, and the wire needs none of them. Only the
+# files that wire the parts together see all the options.
+function launcher_rules(tool,    top, low)
+{
+	top = "external/launcher/"
+	low = tool "|" top "(host/|options/(machine|parts|ports)[.]h)"
+	rule(top "host/", tool "|" top "host/")
+	rule(top "wire/", "external/guest/wire[.]h|" top "wire/")
+	rule(top "options/", low "|" top "options/")
+	rule(top "initramfs/", low "|" top "initramfs/")
+	rule(top "qemu/command[.]c", low "|" top "(qemu|initramfs|options)/")
+	rule(top "qemu/", low "|" top "(qemu|initramfs|wire)/")
+	rule(top "run/session[.]c", low "|" top "[a-z]+/")
+	rule(top "run/", low "|" top "(run|qemu|initramfs|wire)/")
+}
+
 function choose_rule(    layouts, tool, program)
 {
 	layouts = "include/imc-(state|nest-area)[.]h"
@@ -27,6 +43,7 @@ function choose_rule(    layouts, tool, program)
 	rule("external/engine/", "external/engine/")
 	rule("external/opal-trace/", "external/opal-trace/|external/engine/qemu/(api|compat|guest)[.]h")
 	rule("external/imc/", tool "|external/imc/|hw/imc/(describe|generation|registers)[.]h")
+	launcher_rules(tool)
 	rule("external/skiboot/", "external/skiboot/|hw/imc/telemark-imc[.]h")
 	rule("external/", tool "|external/" program "/")
 	rule("test/", ".")

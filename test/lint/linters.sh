@@ -24,6 +24,9 @@ hw/imc.c hw/imc/machine.h
 external/engine/core.c include/lib/bits.h
 external/imc/main.c external/launcher/host/paths.h
 external/imc/main.c test/support/unit.h
+external/launcher/wire/decoder.c external/launcher/host/outlet.h
+external/launcher/qemu/flash.c external/launcher/options/options.h
+external/launcher/qemu/command.c external/launcher/run/relay.h
 elsewhere/new.c include/lib/bits.h
 END
 check 'the glue may include the public header' includes hw/imc.c hw/imc/telemark-imc.h 0
