@@ -3,6 +3,7 @@
 # Running the tests. This file is read last. Each build.mk under test/ has added its tests,
 # which may have arguments after commas, to one of these lists:
 #   UNIT_TESTS     fast tests on the host
+#   QUICK_TESTS    the few boots that "make check-quick" adds to them
 #   TESTS          the rest of "make check"
 #   MATRIX_TESTS   slow or repeated ones, for "make check-all"
 #
@@ -33,14 +34,18 @@ chosen = $(if $(ONLY),$(strip $(foreach t,$(1), \
 run_tests = BUILD=$(BUILD) test/run $(or $(call chosen,$(1)), \
 	$(error "make $@" has no test$(if $(ONLY), whose name contains "$(ONLY)")))
 
-SAMPLE := $(TESTS) $(UNIT_TESTS)
+QUICK := $(QUICK_TESTS) $(UNIT_TESTS)
+SAMPLE := $(TESTS) $(QUICK)
 ALL_TESTS := $(MATRIX_TESTS) $(SAMPLE)
 
-.PHONY: check-unit check check-all
-check-unit check check-all: | need-host
+.PHONY: check-unit check-quick check check-all
+check-unit check-quick check check-all: | need-host
 
 check-unit: $(call needs_of,$(call chosen,$(UNIT_TESTS))) | need-unit ## Run the host unit tests alone
 	$(call run_tests,$(UNIT_TESTS))
+
+check-quick: $(call needs_of,$(call chosen,$(QUICK))) ## Run the unit tests, the bare client and one boot of Linux
+	$(call run_tests,$(QUICK))
 
 check: $(call needs_of,$(call chosen,$(SAMPLE))) ## Run the tests on a sample of machines; ONLY=TEXT picks tests by name
 	$(call run_tests,$(SAMPLE))

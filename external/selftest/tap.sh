@@ -5,6 +5,7 @@
 
 tap_count=0
 tap_failures=0
+tap_most_tries=3000
 
 # tap_result 'ok'|'not ok' CLAIM [DIRECTIVE]
 tap_result() {
@@ -76,13 +77,25 @@ same() {
 	return 1
 }
 
-# eventually COMMAND...: try for five minutes or more, since a busy host slows a guest down.
+# eventually COMMAND...: try until it succeeds. A busy machine may only be slow, so it gets five
+# minutes. Half a minute with nothing else to run is enough. Once a wait has run out, the test is
+# lost, and later waits get five seconds.
 eventually() {
-	tap_tries=3000
+	tap_tries=$tap_most_tries tap_idle_tries=300
 	until "$@"; do
-		[ $((tap_tries -= 1)) -gt 0 ] || return
+		! tap_machine_is_idle || tap_idle_tries=$((tap_idle_tries - 1))
+		if [ $((tap_tries -= 1)) = 0 ] || [ $tap_idle_tries = 0 ]; then
+			tap_most_tries=50
+			echo "gave up waiting for: $*" | note >&2
+			return 1
+		fi
 		sleep 0.1
 	done
+}
+
+# The one runnable task is the reader.
+tap_machine_is_idle() {
+	read -r _ _ _ tap_tasks _ 2>/dev/null </proc/loadavg && [ "${tap_tasks%/*}" = 1 ]
 }
 
 # has PATTERN FILE: a line of the file matches.

@@ -9,12 +9,28 @@ function fail(why)
 	details = details why "\n"
 }
 
+function skip_is_expected(text,    file, pattern, found)
+{
+	file = ENVIRON["TEST_SKIPS"]
+	if (file == "")
+		return 1
+	while ((getline pattern <file) > 0)
+		if (pattern !~ /^(#|$)/ && text ~ pattern)
+			found = 1
+	close(file)
+	return found
+}
+
 /^(not )?ok( |$)/ {
 	results++
-	# cmocka's skips say "not ok".
+	# cmocka's skips say "not ok", and have their reason on an earlier line.
 	if (toupper($0) ~ /[^\\]# *SKIP/) {
-		skipped++
-		details = details $0 "\n"
+		if (skip_is_expected(($1 == "not" ? context : "") $0)) {
+			skipped++
+			details = details $0 "\n"
+		} else {
+			fail($0 "\n" ENVIRON["TEST_SKIPS"] " does not allow that skip")
+		}
 	} else if ($1 == "ok") {
 		passed++
 	}

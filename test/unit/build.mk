@@ -68,5 +68,8 @@ $(BIG_ENDIAN_PROGRAMS): %: %.o $(BUILD)/big-endian/$(IMC_BUILTIN) \
 	$(call link,$(BIG_ENDIAN_CC) $(inputs) -L$(BUILD)/big-endian/sysroot/usr/lib/s390x-linux-gnu \
 		-lcmocka -l:libfdt.a -pthread -o $@)
 
-TESTS += $(foreach test,$(notdir $(COMPONENT_TESTS)),test/unit/big-endian.sh,$(test))
-TEST_NEEDS.test/unit/big-endian.sh += $(BIG_ENDIAN_PROGRAMS)
+# The sample has those in which byte order matters most: registers, trees and shared memory.
+BIG_ENDIAN_SAMPLE := test-builtin test-nest test-registers test-report test-rules
+$(foreach test,$(notdir $(COMPONENT_TESTS)), \
+	$(eval $(if $(filter $(test),$(BIG_ENDIAN_SAMPLE)),TESTS,MATRIX_TESTS) += test/unit/big-endian.sh,$(test)) \
+	$(eval TEST_NEEDS.test/unit/big-endian.sh,$(test) += $(filter %/$(test),$(BIG_ENDIAN_PROGRAMS))))

@@ -18,7 +18,8 @@ $(foreach order,little big,$(eval $(call client_rule,$(order))))
 tidy/test/boot/client/%: PART_CFLAGS += -Iinclude -ffreestanding \
 	--target=powerpc64le-linux-gnu
 
-TESTS += test/boot/client/calls.sh $(addprefix test/boot/client/bad-payloads.sh$(comma),7.2 10.0 latest)
+QUICK_TESTS += test/boot/client/calls.sh
+TESTS += $(addprefix test/boot/client/bad-payloads.sh$(comma),7.2 10.0 latest)
 TEST_NEEDS.test/boot/client/ += $(BOOT_NEEDS)
 TEST_NEEDS.test/boot/client/calls.sh += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf $(OTHER_QEMUS)
 TEST_NEEDS.test/boot/client/bad-payloads.sh += $(BUILD)/client/calls-little.elf

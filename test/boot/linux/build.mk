@@ -2,14 +2,14 @@
 #
 # Linux on the real image. A test is boot.sh and its settings.
 
-# POWER9 and POWER10 meet each older QEMU, both page sizes, SMT4 or big cores, and two
-# chips. Each kernel boots once at least. Power11 runs on the newest QEMU and kernel.
+# POWER9 and POWER10 meet each older QEMU, SMT4 or big cores, and two chips.
+# Each kernel boots once at least. Power11 runs on the newest QEMU and kernel.
+LINUX_QUICK := machine=powernv9,qemu=10.0,kernel=6.12,threads=4,selftest
 LINUX_SAMPLE := \
 	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
-	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
 	machine=powernv11,qemu=latest,kernel=latest,chips=2 \
-	machine=powernv9,qemu=7.2,kernel=6.12-64k,reboot \
+	machine=powernv9,qemu=7.2,kernel=6.1,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
 # Linux 6.1's spin locks can stall for minutes with 16 threads on a small host.
@@ -26,6 +26,7 @@ LINUX_SHAPES := \
 
 # Linux 6.12's idle threads spin on Power11, so that pair gets few of them.
 LINUX_MATRIX := \
+	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
 	$(foreach qemu,7.2 10.0,machine=powernv9,qemu=$(qemu),cores=24 \
 		machine=powernv10,qemu=$(qemu),cores=32) \
 	$(foreach shape,$(LINUX_SHAPES),machine=powernv9,$(shape) machine=powernv10,$(shape)) \
@@ -38,6 +39,7 @@ LINUX_MATRIX := \
 	machine=powernv9,qemu=10.0,kernel=latest,chips=2,kexec \
 	machine=powernv11,qemu=latest,kernel=latest,chips=2,kexec
 
+QUICK_TESTS += test/boot/linux/boot.sh,$(LINUX_QUICK)
 TESTS += $(foreach settings,$(LINUX_SAMPLE),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += $(foreach settings,$(LINUX_MATRIX),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += test/boot/linux/deep-stop.sh $(addprefix test/boot/linux/pci.sh$(comma),powernv9 powernv11)

@@ -5,9 +5,10 @@
 PORT_TESTS := test/boot/skiboot
 
 TESTS += $(addprefix $(PORT_TESTS)/,calls.sh$(comma)powernv9 other-machines.sh own-tree.sh settings.sh stuck-thread.sh) \
-	$(PORT_TESTS)/selftest.sh,powernv9,7.0 $(PORT_TESTS)/patch.sh,skiboot-7.0
+	$(PORT_TESTS)/selftest.sh,powernv9,big $(PORT_TESTS)/patch.sh,skiboot-7.0
 MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,big,--deep-stop $(PORT_TESTS)/calls.sh,powernv10 \
-	$(PORT_TESTS)/selftest.sh,powernv9,little $(PORT_TESTS)/selftest.sh,powernv10,7.0 \
+	$(PORT_TESTS)/selftest.sh,powernv9,little $(PORT_TESTS)/selftest.sh,powernv9,7.0 \
+	$(PORT_TESTS)/selftest.sh,powernv10,7.0 \
 	$(foreach tree,skiboot skiboot-7.0,$(PORT_TESTS)/patch.sh,$(tree),whole) \
 	$(foreach machine,powernv10 powernv11,$(PORT_TESTS)/selftest.sh,$(machine),big) \
 	$(foreach flash,power9 power10 power11 ffs-header imcc xz tree,$(PORT_TESTS)/flash.sh,$(flash)) \
@@ -15,28 +16,31 @@ MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,big,--deep-stop $(PORT_TESTS)
 TEST_NEEDS.test/boot/skiboot/ += $(LINUX_NEEDS) skiboot-if-possible $(BUILD)/client/engines-big.elf
 TEST_NEEDS.test/boot/skiboot/stuck-thread.sh += $(BUILD)/client/stuck-big.elf
 TEST_NEEDS.test/boot/skiboot/flash.sh += $(OPEN_EVENTS)
-TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot-7.0 += old-skiboot-if-possible
+TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot-7.0 += old-patch-if-possible
 TEST_NEEDS.test/boot/skiboot/selftest.sh,powernv9,7.0 += old-skiboot-if-possible
 TEST_NEEDS.test/boot/skiboot/selftest.sh,powernv10,7.0 += old-skiboot-if-possible
 TEST_NEEDS.test/boot/skiboot/selftest.sh,powernv9,little += little-skiboot-if-possible
 TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot,whole += need-signing
 TEST_NEEDS.test/boot/skiboot/patch.sh,skiboot-7.0,whole += need-signing
 
-# $(call make_if_fetched,COMPONENT,BUILD,ORDER)
+# $(call make_if_fetched,COMPONENT,BUILD,FILES)
 make_if_fetched = mkdir -p $(2)/skiboot && \
 	if tree=$$($(FETCH) $(1) 2>$(2)/skiboot/not-fetched); then \
 		rm $(2)/skiboot/not-fetched && \
 		MAKEFLAGS= $(MAKE) --no-print-directory $(skiboot_jobs) BUILD=$(2) SKIBOOT="$$tree" \
-			$(2)/skiboot/$(3)/skiboot.lid $(2)/skiboot-telemark.patch; \
+			$(addprefix $(2)/,$(3)); \
 	fi
 
 # The catalogs come first, or both makes would build them at once.
-.PHONY: skiboot-if-possible old-skiboot-if-possible little-skiboot-if-possible
+.PHONY: skiboot-if-possible old-patch-if-possible old-skiboot-if-possible little-skiboot-if-possible
 skiboot-if-possible: $(BUILTIN_CATALOGS) | need-cross need-skiboot
-	$(call make_if_fetched,skiboot,$(BUILD),big)
+	$(call make_if_fetched,skiboot,$(BUILD),skiboot/big/skiboot.lid skiboot-telemark.patch)
 
-old-skiboot-if-possible: | need-cross need-skiboot need-dtc
-	$(call make_if_fetched,skiboot-7.0,$(BUILD)/skiboot-7.0,big)
+old-patch-if-possible: | need-cross need-skiboot need-dtc
+	$(call make_if_fetched,skiboot-7.0,$(BUILD)/skiboot-7.0,skiboot-telemark.patch)
+
+old-skiboot-if-possible: old-patch-if-possible
+	$(call make_if_fetched,skiboot-7.0,$(BUILD)/skiboot-7.0,skiboot/big/skiboot.lid)
 
 little-skiboot-if-possible: skiboot-if-possible
-	$(call make_if_fetched,skiboot,$(BUILD),little)
+	$(call make_if_fetched,skiboot,$(BUILD),skiboot/little/skiboot.lid)

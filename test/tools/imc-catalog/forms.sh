@@ -5,15 +5,15 @@
 . test/tools/imc-catalog/common.sh
 PATH=$PATH:/usr/sbin
 
-# holds BLOB FILE [OPTION...]
-holds() {
+# extracts BLOB FILE [OPTION...]
+extracts() {
 	tool extract --output got "${@:2}" && cmp got "$1"
 }
 
 round_trip() {
 	tool pack "${@:2}" --output packed power9=p9.dts power10=p10.dtb &&
-		holds p9.dtb packed --processor 0x004e1203 &&
-		holds p10.dtb packed --processor power10 &&
+		extracts p9.dtb packed --processor 0x004e1203 &&
+		extracts p10.dtb packed --processor power10 &&
 		same "$(query packed '"\(.form) \(.ecc) \(.signed)"')" "$1"
 }
 
@@ -45,14 +45,14 @@ pflash_reads() {
 		tool pack --flash "$@" --output flash power9=p9.dts &&
 		pflash -F flash -P IMA_CATALOG -r partition "$@" >/dev/null &&
 		cmp -n "$(stat -c %s container)" container partition &&
-		holds p9.dtb partition
+		extracts p9.dtb partition
 }
 check 'pflash reads the partition' pflash_reads
 check 'pflash reads the partition through its ECC' pflash_reads --ecc
 
 cp flash damaged
 flip damaged $((0x1000 + 0x1200 + 40)) 1
-check 'one flipped bit is corrected' holds p9.dtb damaged
+check 'one flipped bit is corrected' extracts p9.dtb damaged
 check 'check reports the flipped bit' ends 1 'ECC: flipped' check damaged
 flip damaged $((0x1000 + 0x1200 + 40)) 2
 check 'two flipped bits are refused' ends 2 'ECC: the word' list damaged
@@ -66,7 +66,7 @@ check 'each keeps its key' same "$(query shared '[.catalogs[].key] | join(" ")')
 
 tool pack --flash --output older power9=p9.dts power10=p10.dts
 check "extract gives a Power11 without a catalog POWER10's" \
-	holds p10.dtb older --processor power11 2>said
+	extracts p10.dtb older --processor power11 2>said
 check 'extract says that it took the POWER10 catalog for a Power11' \
 	grep -q 'no catalog for power11; taking the one for power10' said
 check 'list says which catalog a Power11 would borrow' \
@@ -77,7 +77,7 @@ tool pack --output newer power10=p10.dts power11=p9.dts
 check 'power11 has its own key, and then borrows nothing' \
 	same "$(query newer '[.catalogs[] | .processor, .key, .also_used_for[]] | join(" ")')" \
 	'power10 0x00800200 power11 0x00820200'
-check "extract prefers a Power11's own catalog" holds p9.dtb newer --processor 0x00821200
+check "extract prefers a Power11's own catalog" extracts p9.dtb newer --processor 0x00821200
 
 tool extract --dts --output back.dts flash
 check 'extracted source lists the same' \
@@ -87,13 +87,13 @@ check 'an event has its prefix, its whole offset and the scale of its unit' same
 	'PM_MCS01_128B_RD_DISP_PORT01 208 256'
 
 { printf '\xef\xbb\xbf' && sed 's/$/\r/' p9.dts; } >'my "windows".txt'
-check 'source may have a BOM and CRLF' holds p9.dtb 'my "windows".txt'
+check 'source may have a BOM and CRLF' extracts p9.dtb 'my "windows".txt'
 iconv -t UTF-16 p9.dts >wide.dts
-check 'source may be UTF-16' holds p9.dtb wide.dts
-check 'source may come from a pipe' holds p9.dtb <(cat p9.dts)
+check 'source may be UTF-16' extracts p9.dtb wide.dts
+check 'source may come from a pipe' extracts p9.dtb <(cat p9.dts)
 mkdir folder && cp p10.dts folder/part.dtsi
 echo '/include/ "part.dtsi"' >folder/whole.dts
-check 'an include is found beside its source' holds p10.dtb folder/whole.dts
+check 'an include is found beside its source' extracts p10.dtb folder/whole.dts
 
 amend '&mcs_events { event@8 { event-name = "a\"\\\x1b\xff\n\xc3\xa9"; }; };'
 check 'odd bytes in a name stay text in JSON' \

@@ -3,6 +3,7 @@
 # Tests of set-up and of the build itself.
 
 TESTS += $(addprefix test/tools/setup/,fetch.sh prepare-host.sh rebuild.sh signatures.sh)
+MATRIX_TESTS += test/tools/setup/rebuild.sh,whole
 TEST_NEEDS.test/tools/setup/ += $(RUN_NEEDS)
 
 HOST_TESTS := test/tools/setup/fresh-host.sh,trixie,root,no-security,run,install,deb,check \

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# After any change to a checkout, a build gives what a clean build would. The
-# checkout's path has a space and a quote.
+# After any change to a checkout, a build gives what a clean build would: rebuild.sh [whole]
+# The checkout's path has a space and a quote. "whole" adds the changes that make everything anew.
 . test/support/helpers.sh
 
 tree="$work/it's my work"
@@ -56,14 +56,16 @@ rm -r hw/extra.c external/*/extra.c external/rdma/lib/extra.c external/guest/roo
 install_as pruned
 check 'no code of a removed file is installed' same "$(grep -rla EXTRA- "$work/pruned")" ''
 
-sed -i 's/^VERSION := .*/VERSION := 9.9.9/' Makefile
-flags=(CFLAGS=-O1 'LDFLAGS=-Wl,--build-id=none')
-install_as changed "${flags[@]}"
-check 'a new VERSION reaches the image' has_text 'Telemark 9\.9\.9' changed/lib/telemark/telemark.lid
-run_make clean
-install_as clean "${flags[@]}"
-check 'with a new VERSION and new flags, the result is that of a clean build' \
-	same "$(diff -r --no-dereference -x manifest "$work/changed" "$work/clean" 2>&1)" ''
+if [[ ${1:-} ]]; then
+	sed -i 's/^VERSION := .*/VERSION := 9.9.9/' Makefile
+	flags=(CFLAGS=-O1 'LDFLAGS=-Wl,--build-id=none')
+	install_as changed "${flags[@]}"
+	check 'a new VERSION reaches the image' has_text 'Telemark 9\.9\.9' changed/lib/telemark/telemark.lid
+	run_make clean
+	install_as clean "${flags[@]}"
+	check 'with a new VERSION and new flags, the result is that of a clean build' \
+		same "$(diff -r --no-dereference -x manifest "$work/changed" "$work/clean" 2>&1)" ''
+fi
 
 mv include/lock.h "$work"
 run_make

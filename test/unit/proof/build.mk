@@ -6,8 +6,8 @@ PROOF := $(BUILD)/test/unit/proof
 proof_objects = $(BUILD)/$(1)/$(IMC_BUILTIN) $(patsubst %.c,$(BUILD)/$(1)/%.o, \
 	$(2) $(TELEMARK_HOST_SOURCES) $(FAKE_TOPOLOGY))
 
-TESTS += $(foreach machine,power9 power10 power10-ibm power10-fused,$(PROOF)/all-states,$(machine))
-MATRIX_TESTS += $(PROOF)/all-states,power9-fused
+TESTS += $(foreach machine,power9 power10 power10-ibm,$(PROOF)/all-states,$(machine))
+MATRIX_TESTS += $(PROOF)/all-states,power9-fused $(PROOF)/all-states,power10-fused
 TESTS += test/unit/proof/concurrency.sh
 UNIT_TESTS += test/unit/proof/mutate,--apply-only,test/unit/proof/mutants
 TEST_NEEDS.test/unit/proof/concurrency.sh += $(PROOF)/concurrency
@@ -46,5 +46,5 @@ $(BUILD)/sanitized/hw/%.o: hw/%.c FORCE | need-host
 		-MMD -MP -c $< -o $@)
 endif
 
-mutants: | need-host need-unit need-dtc ## Check that the unit tests catch each of a list of deliberate faults
-	test/unit/proof/mutate test/unit/proof/mutants
+mutants: | need-host need-unit need-dtc ## Check that the unit tests catch deliberate faults; MUTANT_STEP=N tries one in N
+	test/unit/proof/mutate test/unit/proof/mutants '$(MUTANT_STEP)'
