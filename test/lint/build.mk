@@ -3,7 +3,7 @@
 # The linters, over every tracked or new file. A part adds a linter's target to
 # LINTS, and gives clang-tidy its flags with "tidy/DIR/%: PART_CFLAGS += ...".
 
-LINTS += lint-format lint-shell lint-pages
+LINTS += lint-format lint-shell lint-pages lint-lists lint-folders
 TESTS += test/lint/linters.sh
 
 PROJECT_FILES = $(or $(wildcard $(shell git ls-files --cached --others --exclude-standard)), \
@@ -12,7 +12,7 @@ C_FILES = $(filter %.c %.h,$(PROJECT_FILES))
 SHELL_FILES = $(shell awk 'FNR == 1 && (FILENAME ~ /\.sh$$/ || /^.!.*[\/ ](ba|da)?sh( |$$)/) || \
 	/^. shellcheck shell=/ { print FILENAME; nextfile } FNR > 3 { nextfile }' $(PROJECT_FILES))
 
-.PHONY: lint format lint-format lint-shell lint-pages
+.PHONY: lint format lint-format lint-shell lint-pages lint-lists lint-folders
 lint: | need-lint ## Run the linters; "make tidy/FILE.c" checks one C file
 	$(MAKE) --keep-going --output-sync $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) \
 		$(LINTS) $(addprefix tidy/,$(filter %.c,$(C_FILES)))
@@ -28,6 +28,13 @@ lint-shell: | need-lint
 
 lint-pages:
 	awk -f test/lint/pages.awk $(filter %.md,$(PROJECT_FILES))
+
+lint-lists:
+	LISTED='$(patsubst $(BUILD)/%,%,$(ALL_TESTS) $(SOAK_TESTS) $(HOST_TESTS))' PREFIXES='$(NEED_PREFIXES)' \
+		awk -f test/lint/listed.awk $(filter test/%,$(PROJECT_FILES))
+
+lint-folders:
+	printf '%s\n' $(filter external/imc/% external/launcher/%,$(PROJECT_FILES)) | awk -f test/lint/folders.awk
 
 # Without carets, clang does not count aloud the warnings that it hid.
 tidy/%.c: %.c | need-lint need-host need-unit need-cross

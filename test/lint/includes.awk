@@ -46,7 +46,28 @@ function choose_rule(    layouts, tool, program)
 	launcher_rules(tool)
 	rule("external/skiboot/", "external/skiboot/|hw/imc/telemark-imc[.]h")
 	rule("external/", tool "|external/" program "/")
-	rule("test/", ".")
+	choose_test_rule(tool)
+}
+
+# A test sees what it tests and the rigs, but no other test's folder.
+function choose_test_rule(tool,    firmware, program, own)
+{
+	firmware = "include/|core/|hw/|test/support/"
+	program = source
+	sub("^test/tools/", "", program)
+	sub("/.*", "", program)
+	own = "external/" program "/|test/tools/(common|" program ")/|test/support/unit[.]h|include/lib/"
+
+	rule("test/support/", firmware)
+	rule("test/unit/proof/", firmware "|test/unit/proof/")
+	rule("test/unit/core/test-flash[.]c", firmware "|external/imc-catalog/")
+	rule("test/unit/", firmware)
+	rule("test/boot/", "include/|test/boot/")
+	rule("test/tools/engine/", own)
+	rule("test/tools/imc/", own "|" tool "|hw/imc/(describe|generation|registers)[.]h")
+	rule("test/tools/", own "|" tool)
+	rule("test/bench/", tool "|external/engine/qemu/|test/(bench|support)/")
+	rule("test/fuzz/", firmware "|external/|test/fuzz/|test/tools/rdma/unit/")
 }
 
 # The shortest name of a path: "a/b/../c" is "a/c".

@@ -28,9 +28,45 @@ external/launcher/wire/decoder.c external/launcher/host/outlet.h
 external/launcher/qemu/flash.c external/launcher/options/options.h
 external/launcher/qemu/command.c external/launcher/run/relay.h
 elsewhere/new.c include/lib/bits.h
+test/elsewhere/new.c include/lib/bits.h
+test/support/unit.c test/unit/proof/imc-spec.h
+test/unit/hw/test-xscom.c external/engine/model.h
+test/boot/client/calls.c hw/imc/registers.h
+test/tools/engine/rig.c hw/imc/registers.h
+test/tools/launcher/unit/test-ports.c external/imc/command.h
+test/tools/imc/unit/test-gain.c test/support/emulation/fake-xscom.h
 END
 check 'the glue may include the public header' includes hw/imc.c hw/imc/telemark-imc.h 0
 check 'a tool may include its own headers' includes external/imc/main.c external/imc/linux/files.h 0
+
+check "a test may include its program's headers" \
+	includes test/tools/engine/rig.c external/engine/model.h 0
+
+# folder_gives COUNT COMPLAINT
+folder_gives() {
+	{ seq -f a/%g.c "$1" && echo a/b/c.c; } | awk -f "$linters/folders.awk" >"$work/out"
+	same "$?: $(<"$work/out")" "$2"
+}
+
+check 'a folder may have 22 files' folder_gives 22 '0: '
+check 'a larger folder fails' folder_gives 23 '1: a: has 23 files, more than 22; split it by subject'
+
+# lists_give TESTS PREFIXES COMPLAINT
+lists_give() (
+	cd "$work" || exit
+	LISTED=$1 PREFIXES=$2 awk -f "$linters/listed.awk" t/* >out
+	same "$?: $(<out)" "$3"
+)
+
+mkdir "$work/t" && echo '#!/bin/sh' >"$work/t/a.sh"
+echo text | tee "$work"/t/{shared.sh,rig.c} >"$work/t/test-b.c"
+check 'listed tests and their helpers pass' lists_give 't/a.sh,1 t/test-b' 't/ t/a.sh,1' '0: '
+check 'a script that no list names fails' \
+	lists_give t/test-b '' '1: t/a.sh: no list names this test; see test/build.mk'
+check 'a unit test that no list names fails' \
+	lists_give t/a.sh '' '1: t/test-b.c: no list names this test; see test/build.mk'
+check 'needs that fit no test fail' \
+	lists_give 't/a.sh t/test-b' t/c.sh '1: TEST_NEEDS.t/c.sh fits no test; see test/build.mk'
 
 # page_gives TEXT COMPLAINT
 page_gives() {
