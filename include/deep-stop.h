@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Deep stop states, in which a core loses power. doc/deep-stop.md describes them. */
+/* Deep stop states, in which a core loses power. doc/imc-calls.md describes them. */
 #pragma once
 
 #include "topology.h"

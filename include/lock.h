@@ -2,7 +2,7 @@
 /*
  * Locks for devices. No wait for one is endless, since its holder may have been stopped for good
  * by a crash. The holder may also be a slow virtual CPU that will carry on, so each user of a lock
- * says why overlapping with it does no harm. doc/architecture.md has the design.
+ * says why overlapping with it does no harm. See doc/reference/boot-memory-locks.md.
  */
 #pragma once
 

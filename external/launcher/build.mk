@@ -65,7 +65,7 @@ define RUN_HELP
   PNOR=FILE             a flash image, with the IMC catalog
   CATALOG=FILE          a catalog's source or blob, to pack into a flash
   ENGINE=1|0            the IMC engine model; without it every count is 0
-  ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/engine.md
+  ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/reference/model-rules.md
   DEEP_STOP=0|1         offer Linux the idle states that lose registers; powernv9 only
   HTM_VALUES=skiboot|ibm   whose values start and stop an engine; they differ from powernv10 on
   FILES='FILE...'       put in the guest's /bin
@@ -77,7 +77,7 @@ define RUN_HELP
   NET=0|1               let the guest reach the network
   FORWARD='[ADDR:]HOST:GUEST[/udp]...'   ports of the host that lead to the guest
   OPAL_TRACE=FILE       save each OPAL call, and what the IMC calls write
-  OPAL_TRACE_OPTIONS=LIST   all, imc or diff; see doc/debugging.md
+  OPAL_TRACE_OPTIONS=LIST   all, imc or diff; see doc/reference/launcher.md
   CMD='COMMAND'         for "make run": its output and failure become make's
   TIMEOUT=300|SECONDS   0 for none, the default of "make shell"
 endef

@@ -2,7 +2,7 @@
 /*
  * In-Memory Collection (IMC) for any OPAL firmware: the three IMC calls, the nest microcode, and
  * the event catalog. This header is the whole interface. Its first half is what the component
- * offers, and its second half is what the host firmware must define. doc/porting.md is the guide.
+ * offers, and its second half is what the host firmware must define. doc/port-it.md is the guide.
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# The include rules of doc/architecture.md. The input is one source file's dependencies, as
+# The include rules of doc/work-on-telemark.md. The input is one source's dependencies, as
 # "cc -MM" prints them. The first rule whose pattern fits the source says what it may include.
 
 function rule(sources, headers)
@@ -87,7 +87,7 @@ function plain(path)
 			source = $i
 			choose_rule()
 		} else if (plain($i) !~ allowed) {
-			print source ": may not include " plain($i) "; see doc/architecture.md"
+			print source ": may not include " plain($i) "; see doc/work-on-telemark.md"
 			broken = 1
 		}
 	}

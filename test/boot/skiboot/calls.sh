@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # The same calls on skiboot with our IMC and on QEMU's own: calls.sh MACHINE. The
-# checks of the second keep the table in doc/skiboot-port.md true.
+# checks of the second keep the table in doc/port-it.md true.
 . test/support/helpers.sh
 . test/boot/skiboot/port.sh
 

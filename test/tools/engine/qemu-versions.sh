@@ -29,7 +29,7 @@ refused() {
 		same "$(grep -c ^imc-engine: "$work/err")" 1
 }
 
-# real QEMU: the command from doc/engine.md, with a client that counts.
+# real QEMU: the command from doc/reference/model-rules.md, with a client that counts.
 real() {
 	local folder
 	folder=$("$build/setup/fetch" "qemu-$1") || return

@@ -18,7 +18,7 @@ check "the trace has none of Linux's console and polling calls" lacks '(CONSOLE|
 capture "${run[@]}" --kexec --cmd 'kexec-then true' --opal-trace "$work/kexec"
 check "both kernels' calls show" same "$(grep -c 'INIT(type=CORE, .* pir=0) = SUCCESS' "$work/kexec")" 2
 
-# The recipe of doc/debugging.md.
+# The recipe of doc/port-it.md.
 for bios in "$build/telemark.lid" skiboot; do
 	capture "${run[@]}" --bios "$bios" --cores 1 --catalog "hw/catalogs/power${machine#powernv}.dts" \
 		--opal-trace "$work/${bios##*/}" --opal-trace-options imc,diff \

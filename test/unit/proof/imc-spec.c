@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
- * The IMC calls as doc/imc.md promises them. This shares no code or number with
+ * The IMC calls as doc/imc-calls.md promises them. This shares no code or number with
  * hw/, and leaves the order of writes free wherever the hardware does.
  */
 #include "imc-spec.h"
@@ -20,7 +20,7 @@
 	for (const struct engine_access *access = (step)->accesses; \
 	     access < (step)->accesses + (step)->access_count; access++)
 
-/* The modes of doc/diagnostics.md. */
+/* The modes of doc/reference/layouts.md. */
 enum {
 	STOPPED,
 	COUNTING,
