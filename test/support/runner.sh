@@ -3,6 +3,7 @@
 #
 # test/run lets no kind of failure through.
 . test/support/helpers.sh
+unset TEST_SKIPS
 
 # totals SCRIPT EXPECTED: the runner's last line and its status.
 totals() {
