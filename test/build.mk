@@ -25,7 +25,7 @@ components_of = $(addprefix fetched/,$(filter qemu-% kernel-%, \
 	$(subst =,-,$(filter qemu=% kernel=%,$(patsubst --%,%,$(subst $(comma), ,$(1)))))))
 NEED_PREFIXES := $(patsubst TEST_NEEDS.%,%,$(filter TEST_NEEDS.%,$(.VARIABLES)))
 needs_of = $(sort $(call programs_of,$(1)) $(call components_of,$(1)) \
-	$(if $(filter-out $(UNIT_TESTS),$(1)),need-test $(TEST_NEEDS)) \
+	$(if $(filter-out $(UNIT_TESTS),$(1)),need-test) \
 	$(foreach prefix,$(NEED_PREFIXES),$(if $(filter $(prefix)%,$(1)),$(TEST_NEEDS.$(prefix)))))
 
 # ONLY keeps the tests whose names contain one of its words.
