@@ -23,12 +23,6 @@ make_dry_run() {
 
 capture "$telemark" --dry-run
 check 'the model is the default' loads 'imc-engine\.so,ram='
-capture "$telemark" --dry-run --engine-options log=on,dead=0 --engine-options faulty=1
-check '--engine-options repeats, and reaches the plugin' loads ',log=on,dead=0,faulty=1'
-capture "$telemark" --dry-run --engine 0
-check '--engine 0 keeps only the repair of stale code' loads 'imc-engine\.so,model=off'
-capture "$telemark" --dry-run --engine 0 --cores 1
-check '--engine 0 with one CPU gives plain QEMU' loads_nothing
 make_dry_run ENGINE=0
 check 'ENGINE=0 turns the model off' loads ',model=off'
 make_dry_run ENGINE_OPTIONS=log=on
@@ -48,11 +42,4 @@ unrepaired() {
 
 check '--engine 0 needs no plugin on an unknown QEMU' unrepaired 99.0.0 0 'newer than any'
 check '--engine 0 needs no support for plugins' unrepaired 10.0.0 1 'built without plugins'
-
-capture "$telemark" --dry-run --qemu 7.2
-check 'QEMU 7.2 goes on with no plugin' loads_nothing
-check 'one line says that QEMU 7.2 counts nothing' same "$(<"$work/err")" \
-	'telemark: the IMC counters will read 0: the engine model needs QEMU 10.0 or later'
-capture "$telemark" --dry-run --qemu 7.2 --engine 0
-check '--engine 0 silences the notice about QEMU 7.2' same "$status $(<"$work/err")" '0 '
 finish

@@ -47,8 +47,10 @@ is_ready_or_ended() {
 	grep -q ready "$work/out" || is_gone "$launcher"
 }
 
+# Python's start writes about 20 MB more, and an idle Linux less than 2 MB a second.
 counted_the_copies() {
-	jq -e "[.chips[].memory_written_bytes.value] | add > 0.9 * $size" "$work/data/stat.json" >/dev/null ||
+	jq -e --argjson size "$size" '([.chips[].memory_written_bytes.value] | add) as $sum |
+		$sum > 0.9 * $size and $sum < 1.1 * $size + 25e6 + 2e6 * .seconds' "$work/data/stat.json" >/dev/null ||
 		! jq -c '.chips[].memory_written_bytes' "$work/data/stat.json" | note
 }
 
@@ -66,7 +68,7 @@ check 'an ordinary user can look up localhost' has '^127\.0\.0\.1$' "$work/out"
 check "util-linux's su makes one" has '^nobody$' "$work/out"
 check "Python reads $1 MB from a share, and its result reaches the host" \
 	same "$(<"$work/data/result")" "$size x"
-check "imc stat counts the copies that Python's reads make" counted_the_copies
+check "imc stat counts the copies that Python's reads make, and little else" counted_the_copies
 check "node_exporter in the guest is scraped through a forwarded port" \
 	has '^imc_.*chip="1"' "$work/scrape"
 

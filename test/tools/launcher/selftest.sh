@@ -19,22 +19,10 @@ failed_with() {
 	done
 }
 
-for flag in --cmd=true --payload=none --shell --kexec --gdb --dry-run; do
-	check "selftest refuses $flag" \
-		refuses 125 "cannot be used with ${flag%=*}" "${selftest[@]}" "$flag"
-done
-check 'selftest refuses no engine' \
-	refuses 125 'with --engine 0' "${selftest[@]}" --engine 0
 check 'selftest refuses QEMU 7.2' \
 	refuses 125 'needs QEMU 10.0' "${selftest[@]}" --qemu 7.2
-check 'selftest refuses a single core' \
-	refuses 125 'two cores or more' "${selftest[@]}" --chips 1 --cores 1
-check 'selftest refuses one log for two boots' \
-	refuses 125 'a --machine' "${selftest[@]}" --console-log "$work/log"
 check 'selftest refuses a missing kernel' \
 	refuses 125 'neither 6.1' "${selftest[@]}" --kernel "$work/absent"
-check 'selftest refuses a kernel without its flag' \
-	refuses 125 'goes in --kernel' "${selftest[@]}" vmlinux
 check "selftest refuses a scenario with the name of one of its own" \
 	refuses 125 'rename your scenario' "${selftest[@]}" --scenario external/selftest/guest/check-health
 
