@@ -78,11 +78,12 @@ TEST(output_is_taken_only_as_it_was_announced)
 
 TEST(a_long_answer_comes_in_parts_and_ends_with_an_empty_one)
 {
-	static char data[WINDOW_SIZE + 5] = { [WINDOW_SIZE] = 'x' };
+	char *data = g_malloc0(WINDOW_SIZE + 5);
 
+	data[WINDOW_SIZE] = 'x';
 	offer();
 	assert_true(opens(HEADER, TOKEN));
-	window_send(&window, g_bytes_new_static(data, sizeof(data)));
+	window_send(&window, g_bytes_new_take(data, WINDOW_SIZE + 5));
 	assert_int_equal(le64toh(header->answer_size), WINDOW_SIZE);
 	assert_int_equal(le64toh(header->answers), 0);
 	window_send_more(&window);
