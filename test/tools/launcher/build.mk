@@ -4,7 +4,7 @@
 
 TESTS += $(addprefix test/tools/launcher/,refusals.sh choices.sh engine.sh command.sh endings.sh shell.sh \
 	selftest.sh full-disk.sh packages.sh$(comma)20)
-TESTS += $(addprefix test/tools/launcher/,own-programs.sh disk-formats.sh saving.sh system.sh)
+TESTS += $(addprefix test/tools/launcher/,own-programs.sh saving.sh system.sh)
 TEST_NEEDS.test/tools/launcher/ += $(LINUX_NEEDS)
 TEST_NEEDS.test/tools/launcher/choices.sh += $(OTHER_QEMUS)
 TEST_NEEDS.test/tools/launcher/packages.sh += fetched-guest-packages

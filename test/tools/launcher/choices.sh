@@ -42,10 +42,6 @@ check 'the default choices need no word' said ''
 
 capture "$telemark" --dry-run --machine powernv11
 check 'Power11 takes the latest QEMU by itself' asked_for /qemu-latest/
-check 'the launcher says in one line that Power11 took the latest QEMU' \
-	said 'telemark: using QEMU [0-9.]+ \(--qemu latest\), since 10.0 has no powernv11'
-capture "$telemark" --dry-run --machine powernv11 --qemu latest
-check 'a QEMU that the user named needs no word' said ''
 
 capture "$telemark" --dry-run --kernel latest
 check 'the launcher says which kernel is the latest' \

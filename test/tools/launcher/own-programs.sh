@@ -20,12 +20,6 @@ refused() {
 	refuses 125 "$1" "$telemark" --dry-run --files "${*:2}"
 }
 
-# told TEXT FLAG...
-told() {
-	capture "$telemark" --dry-run "${@:2}"
-	ended 0 "$1"
-}
-
 program old answer 1
 program new answer 2
 program other other 3
@@ -51,17 +45,8 @@ done
 # 183 is arm64.
 cp "$work/old/old" "$work/foreign"
 printf '\267' | dd of="$work/foreign" bs=1 seek=18 conv=notrunc status=none
-check 'a program for another processor is named' told 'is built for arm64' --file "$work/foreign"
-
-printf '#!/bin/bash\n' >"$work/direct"
-printf '#!/usr/bin/env python3\n' >"$work/indirect"
-printf '\xff\xfe#\0!\0' >"$work/wide"
-printf 'echo\r\n' >"$work/bare"
-check 'a missing interpreter is named' told 'needs the interpreter /bin/bash' --file "$work/direct"
-check "so is one that env would look for" told 'needs the interpreter python3' --file "$work/indirect"
-check 'a script in UTF-16 is refused' refused 'UTF-16' "$work/wide"
-check 'Windows line ends are named in what may be a script or data' \
-	told 'Windows line ends' --file "$work/bare" --cmd 'sh /bin/bare'
+capture "$telemark" --dry-run --file "$work/foreign"
+check 'a program for another processor is named' ended 0 'is built for arm64'
 
 printf '#!/bin/sh\r\nif true; then\r\necho windows\r\nfi\r\n' >"$work/windows"
 printf '\xef\xbb\xbf#!/bin/env sh\necho marked\n' >"$work/marked"

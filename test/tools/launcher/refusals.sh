@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # The launcher refuses what cannot work, names the cause, and boots nothing. These cases need
-# real files and tools; unit/ has those that the flags alone decide.
+# large files or real tools; unit/ has the others.
 . test/support/helpers.sh
 
 # dry_run_fails REASON FLAG...
@@ -16,7 +16,7 @@ truncate -s 100M "$work/large"
 echo '/dts-v1/; / { };' >"$work/empty.dts"
 printf '\177ELF Linux version 4.19 POWER9' >"$work/power9-only"
 mkdir "$work/other"
-echo text | tee "$work/text" "$work/other/text" >"$work/busybox"
+echo text >"$work/text"
 
 check 'refuses an unknown flag' dry_run_fails 'see --help' --colour
 check 'refuses an unknown QEMU' dry_run_fails 'neither 7.2, 10.0, latest nor' --qemu 9.9
@@ -30,23 +30,12 @@ check 'refuses an unknown kernel' dry_run_fails 'neither 6.1' --kernel 5.10
 check 'refuses a kernel that is not ELF' dry_run_fails 'not an ELF file' --kernel "$work/text"
 check 'refuses an oversized kernel' dry_run_fails 'limit of 128 MiB' --kernel "$work/huge"
 check 'refuses oversized firmware' dry_run_fails 'limit of 16 MiB' --bios "$work/large"
-check 'refuses a missing file' dry_run_fails 'No such file' --files "$work/text $work/absent"
-check 'refuses a folder as a file' dry_run_fails 'not a regular file' --file "$work"
 check 'refuses files that overfill the guest' dry_run_fails 'limit of 128 MiB' --file "$work/large"
-check 'refuses two files of one name' dry_run_fails 'both be' --files "$work/text $work/other/text"
-check "refuses to replace the guest's shell" dry_run_fails 'rename it' --file "$work/busybox"
-check 'refuses a missing flash image' dry_run_fails 'No such file' --pnor "$work/absent"
-check 'refuses a folder as a flash image' dry_run_fails 'not a regular file' --pnor "$work"
-check 'refuses a flash image of less than a block' \
-	dry_run_fails 'smaller than one block' --pnor "$work/text"
 check 'refuses an oversized flash image' dry_run_fails 'limit of 255 MiB' --pnor "$work/vast"
 check 'refuses a missing catalog' dry_run_fails 'cannot read the catalog' --catalog "$work/absent"
 check 'refuses a catalog that does not compile' \
 	dry_run_fails 'could not pack' --catalog "$work/text"
 check 'refuses a tree that is no catalog' dry_run_fails 'not compatible' --catalog "$work/empty.dts"
-check 'refuses a missing share' dry_run_fails 'cannot read the share' --share "$work/absent:/mnt"
-check 'refuses a file as a share' dry_run_fails 'not a folder' --share-ro "$work/text"
-check 'refuses a disk that ends within a sector' dry_run_fails 'multiple of 512' --disk "$work/text"
 check 'refuses an unknown package' \
 	dry_run_fails "no package named 'no-such-package'" --packages 'numactl no-such-package'
 check 'refuses a folder with no kernel' dry_run_fails 'vmlinux.: No such' --kernel "$work/other"

@@ -69,36 +69,40 @@ char *fake_path_in_cache(const char *component, const char *name)
 	return g_build_filename(component, name, NULL);
 }
 
-/* Only the cache's QEMUs run, and they print their version whatever they are asked. */
+/* Only a QEMU runs. Its path tells its version, and whether it was built without plugins. */
 char *fake_tool_text_of(const char *const *argv)
 {
-	const char *version;
+	/* A test's own QEMU is a file in the temporary folder, and the cache's has a relative path. */
+	const char *version = strstr(*argv[0] == '/' ? strrchr(argv[0], '/') : argv[0], "qemu-");
 
-	if (!g_str_has_prefix(argv[0], "qemu-"))
+	if (!version || (strstr(version, "no-plugins") && g_str_equal(argv[2], "-plugin")))
 		return NULL;
-	version = argv[0] + strlen("qemu-");
+	version += strlen("qemu-");
 	return g_strconcat("QEMU emulator version ",
 			   g_str_has_prefix(version, "latest") ? "11.0" : version, NULL);
 }
 
+void put_file(const char *name, const void *bytes, size_t size)
+{
+	g_autofree char *parent = g_path_get_dirname(name);
+
+	g_mkdir_with_parents(parent, 0700);
+	if (!g_file_set_contents_full(name, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0700,
+				      NULL))
+		abort();
+}
+
 __attribute__((constructor)) static void make_host(void)
 {
-	static const char *const files[][2] = {
-		{ "own/guest/file", "" },	 { "own/share-guard.so", "" },
-		{ "guest/base.cpio", "" },	 { "kernel/release", "6.12" },
-		{ "kernel/vmlinux", "\177ELF" },
-	};
-
 	notices = g_string_new(NULL);
 	folder = g_dir_make_tmp("telemark-unit-XXXXXX", NULL);
 	if (!folder || chdir(folder))
 		abort();
-	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-		g_autofree char *parent = g_path_get_dirname(files[i][0]);
-
-		g_mkdir_with_parents(parent, 0700);
-		g_file_set_contents(files[i][0], files[i][1], -1, NULL);
-	}
+	put_text("own/guest/file", "");
+	put_text("own/share-guard.so", "");
+	put_text("guest/base.cpio", "");
+	put_text("kernel/release", "6.12");
+	put_text("kernel/vmlinux", "\177ELF");
 }
 
 static int remove_entry(const char *path, const struct stat *file G_GNUC_UNUSED,

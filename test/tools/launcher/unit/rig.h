@@ -8,6 +8,10 @@
 #include "options/options.h"
 #include "unit.h"
 
+/* These write a file that may be run, in the temporary folder. The text must be a literal. */
+void put_file(const char *name, const void *bytes, size_t size);
+#define put_text(name, text) put_file(name, text, sizeof(text) - 1)
+
 /* Fails the test if the flags are refused. */
 struct options options_for(const char *flags);
 

@@ -88,6 +88,24 @@ TEST(what_the_chosen_qemu_cannot_do_is_refused)
 	assert_has(refusal_of("--qemu 10.0 --engine-options fail-scom=0"), "needs QEMU 10.1");
 }
 
+TEST(without_the_model_any_qemu_will_do_and_the_risk_is_told)
+{
+	put_text("qemu-99.0", "");
+	put_text("qemu-10.0-no-plugins", "");
+	assert_lacks(command_for("--engine 0 --qemu ./qemu-99.0"), "-plugin");
+	assert_has(notices_for("--engine 0 --qemu ./qemu-99.0"), "newer than any");
+	assert_lacks(command_for("--engine 0 --qemu ./qemu-10.0-no-plugins"), " -plugin");
+	assert_has(notices_for("--engine 0 --qemu ./qemu-10.0-no-plugins"),
+		   "built without plugins");
+}
+
+TEST(one_line_says_that_power11_took_the_latest_qemu)
+{
+	assert_string_equal(notices_for("--machine powernv11"),
+			    "using QEMU 11.0 (--qemu latest), since 10.0 has no powernv11\n");
+	assert_string_equal(notices_for("--machine powernv11 --qemu latest"), "");
+}
+
 TEST(failing_a_scom_takes_the_latest_qemu_by_itself)
 {
 	assert_has(command_for("--engine-options log=on,fail-scom=0"), "qemu-latest/");

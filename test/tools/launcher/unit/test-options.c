@@ -120,7 +120,7 @@ TEST(what_the_processor_or_firmware_lacks_is_refused)
 
 TEST(a_log_may_not_overwrite_the_file_of_another_flag)
 {
-	assert_true(g_file_set_contents("text", "", 0, NULL));
+	put_text("text", "");
 	assert_int_equal(symlink("text", "link"), 0);
 	assert_has(refusal_of("--disk text --console-log link"), "would overwrite");
 	assert_has(refusal_of("--file text --console-log link"), "would overwrite");
