@@ -17,3 +17,5 @@ $(CATALOG_TOOL): $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard external/imc-catalo
 
 .PHONY: imc-catalog
 imc-catalog: $(CATALOG_TOOL) ## Build the tool that packs, lists and checks catalogs
+
+INSTALL_CATALOGS += $(wildcard hw/catalogs/*.dts)

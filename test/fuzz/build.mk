@@ -20,7 +20,7 @@ FUZZ_SOURCES_elf := core/lib/elf.c
 FUZZ_SOURCES_opal := $(FUZZ_IMC) test/fuzz/opal-devices.c core/opal.c \
 	core/console.c core/power.c hw/interrupts.c hw/rtc.c $(PCI_HOST_SOURCES)
 FUZZ_SOURCES_directory := $(addprefix external/imc/,remote/directory.c remote/directory-write.c \
-	sample/gap.c sample/metric.c) \
+	sample/gain.c sample/gap.c sample/metric.c) \
 	$(addprefix external/common/,memory.c message.c text.c)
 FUZZ_SOURCES_rdma := $(RDMA_CORE_SOURCES) test/tools/rdma/unit/network.c
 

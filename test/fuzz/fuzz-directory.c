@@ -4,7 +4,6 @@
 
 #include "external/common/message.h"
 #include "external/imc/remote/directory-write.h"
-#include "external/imc/sample/gap.h"
 #include "fuzz.h"
 
 const struct program this_program = { "fuzz-directory", EXIT_FAILURE };
@@ -32,7 +31,7 @@ static void check_sample(const struct sample *sample, bool may_count)
 		for (enum metric metric = 0; metric < METRICS; metric++) {
 			const struct reading *reading = &place->readings[metric];
 
-			if (!place_has(place, metric) || reading->missing)
+			if (!place_has(place, metric) || reading->gap)
 				continue;
 			REQUIRE(may_count && sample->seconds > 0);
 			REQUIRE(reading->amount >= 0 && isfinite(per_second(sample, reading)));
@@ -65,7 +64,7 @@ void make_seeds(void)
 	struct place places[] = {
 		{ 0, WHOLE_CHIP, { [MEMORY_READ].amount = 4096 } },
 		{ 0, 2, { [INSTRUCTIONS].amount = 99 } },
-		{ 8, WHOLE_CHIP, { [MEMORY_READ].missing = gap_text(GAP_NO_NEST) } },
+		{ 8, WHOLE_CHIP, { [MEMORY_READ].gap = GAP_NO_NEST } },
 	};
 	struct sample sample = { .places = places, .count = ARRAY_SIZE(places) };
 	size_t size = offsetof(struct directory, records[ARRAY_SIZE(places)]);

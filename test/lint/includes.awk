@@ -25,6 +25,17 @@ function launcher_rules(tool,    top, low)
 	rule(top "run/", low "|" top "(run|qemu|initramfs|wire)/")
 }
 
+# commands -> top, status, record, registers, verify, remote, report -> linux -> sample
+function imc_rules(base,    rooms, i)
+{
+	rule("external/imc/sample/", base "sample/")
+	rule("external/imc/top/", base "(top|report|linux|sample)/")
+	split("status record registers verify remote report linux", rooms)
+	for (i in rooms)
+		rule("external/imc/" rooms[i] "/", base "(" rooms[i] "|linux|sample)/")
+	rule("external/imc/(commands/|[^/]*$)", base)
+}
+
 function choose_rule(    layouts, tool, program)
 {
 	layouts = "include/imc-(state|nest-area)[.]h"
@@ -42,8 +53,8 @@ function choose_rule(    layouts, tool, program)
 	rule("core/|hw/", "include/|core/")
 	rule("external/engine/", "external/engine/")
 	rule("external/opal-trace/", "external/opal-trace/|external/engine/qemu/(api|compat|guest)[.]h")
-	rule("external/imc/", tool "|external/imc/|hw/imc/(describe|generation|registers)[.]h")
 	launcher_rules(tool)
+	imc_rules(tool "|hw/imc/(describe|generation|registers)[.]h|external/imc/")
 	rule("external/skiboot/", "external/skiboot/|hw/imc/telemark-imc[.]h")
 	rule("external/", tool "|external/" program "/")
 	choose_test_rule(tool)

@@ -27,6 +27,10 @@ external/imc/main.c test/support/unit.h
 external/launcher/wire/decoder.c external/launcher/host/outlet.h
 external/launcher/qemu/flash.c external/launcher/options/options.h
 external/launcher/qemu/command.c external/launcher/run/relay.h
+external/imc/sample/gap.c external/imc/sample/../linux/mapped.h
+external/imc/linux/source.c external/imc/report/report.h
+external/imc/remote/ports.c external/imc/commands/remote-options.h
+external/imc/status/text.c external/imc/top/rows.h
 elsewhere/new.c include/lib/bits.h
 test/elsewhere/new.c include/lib/bits.h
 test/support/unit.c test/unit/proof/imc-spec.h

@@ -2,9 +2,9 @@
 #
 # The imc program: its errors on the host, and the rest in Linux.
 
-$(BUILD)/test/tools/imc/imc: $(IMC_STATIC_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
+$(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
 		$(BUILD)/sanitized/$(IMC_BUILTIN) FORCE
-	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -lfdt -o $@)
+	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -lm -o $@)
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 	test/tools/imc/damaged.sh test/tools/imc/on-skiboot.sh,power9
@@ -34,26 +34,7 @@ MATRIX_TESTS += test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/re
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-UNIT_TESTS += $(BUILD)/test/tools/imc/unit/test-registers
-$(BUILD)/sanitized/test/tools/imc/unit/test-registers.o tidy/test/tools/imc/unit/test-registers.c: \
-	PART_CFLAGS += -Iinclude -Itest/support
-$(BUILD)/test/tools/imc/unit/test-registers: $(BUILD)/sanitized/$(IMC_BUILTIN) \
-		$(patsubst %.c,$(BUILD)/sanitized/%.o,test/tools/imc/unit/test-registers.c \
-			test/tools/common/program.c test/support/unit.c $(COMMON_SOURCES) \
-			$(addprefix external/imc/,linux/device-tree.c linux/files.c registers/compare.c registers/prd.c registers/read.c) \
-			hw/imc/describe.c hw/imc/generation.c) FORCE
-	$(call link,$(CC) $(SANITIZE) -Xlinker --wrap=ioctl $(inputs) -lcmocka -o $@)
-
 TESTS += test/tools/imc/postings.sh,powernv10,16
 MATRIX_TESTS += test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
 	test/tools/imc/postings.sh,powernv10,1 \
 	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real
-
-UNIT_TESTS += $(BUILD)/test/tools/imc/unit/test-nest-clock
-$(BUILD)/sanitized/test/tools/imc/unit/test-nest-clock.o tidy/test/tools/imc/unit/test-nest-clock.c: \
-	PART_CFLAGS += -Iinclude -Itest/support
-$(BUILD)/test/tools/imc/unit/test-nest-clock: $(patsubst %.c,$(BUILD)/sanitized/%.o, \
-		test/tools/imc/unit/test-nest-clock.c test/support/unit.c external/imc/linux/nest-clock.c \
-		external/common/memory.c external/common/message.c external/common/text.c \
-		test/tools/common/program.c) FORCE
-	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka -o $@)

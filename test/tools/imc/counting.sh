@@ -12,9 +12,9 @@ bytes=$((256 << 20))
 # check_stream RECORD METRIC OPPOSITE
 check_stream() {
 	check "stat reports a $1 of 256 MiB within 5%, on the chip that has the memory" \
-		holds "$1" ".chips[1] | .chip == 1 and (.$2.value | near($bytes; 0.05))"
+		json_holds "$1" ".chips[1] | .chip == 1 and (.$2.value | within($bytes; 0.05))"
 	check "stat reports under 5% of a $1 in the other direction and on the other chip" \
-		holds "$1" "[.chips[1].$3, .chips[0].$2, .chips[0].$3] |
+		json_holds "$1" "[.chips[1].$3, .chips[0].$2, .chips[0].$3] |
 			all(.value != null and .value < $bytes * 0.05)"
 }
 
@@ -43,21 +43,21 @@ check_stat() {
 	check_stream read memory_read_bytes memory_written_bytes
 	check_stream write memory_written_bytes memory_read_bytes
 	check 'stat agrees with perf within 2% over the same stream' \
-		holds under-perf ".chips[1].memory_read_bytes.value |
-			near($(awk 'END { print $2 }' "$records/perf"); 0.02)"
+		json_holds under-perf ".chips[1].memory_read_bytes.value |
+			within($(awk 'END { print $2 }' "$records/perf"); 0.02)"
 	check_instructions
 	check "stat passes on a command's exit status" says exits.status '^7$'
 	check "stat passes on a command's death by a signal" says killed.status '^143$'
-	check 'stat names a command that does not exist' fails absent 127 no-such-program
+	check 'stat names a command that does not exist' was_refused absent 127 no-such-program
 	check '-I gives a line for each interval, and the intervals cover the run' \
-		holds intervals '$all | length > 3 and (.[-1].time as $last | map(.seconds) | add | near($last; 0.001))'
-	check 'a rate is the value over the seconds' holds loop \
+		json_holds intervals '$all | length > 3 and (.[-1].time as $last | map(.seconds) | add | within($last; 0.001))'
+	check 'a rate is the value over the seconds' json_holds loop \
 		'.seconds as $seconds | .cores[3].instructions | .value as $value |
-			.per_second * $seconds | near($value; 1e-4)'
+			.per_second * $seconds | within($value; 1e-4)'
 	check '--csv gives a row of numbers for each metric of each chip and core' \
 		same "$(grep -cE '^[0-9.]+,[0-9.]+,[01],[0-9]*,[a-z_]+,[0-9]+,[0-9]+,$' "$records/stat.csv")" 16
 	check 'stat tells an ordinary user how to get permission' \
-		fails nobody-stat 1 'root.*CAP_PERFMON'
+		was_refused nobody-stat 1 'root.*CAP_PERFMON'
 }
 
 check_metrics() {
@@ -75,49 +75,49 @@ check_metrics() {
 }
 
 check_status() {
-	check 'status names the firmware and the catalog, and misses nothing' holds status.json \
+	check 'status names the firmware and the catalog, and misses nothing' json_holds status.json \
 		'(.firmware | startswith("telemark-")) and .catalog.source == "built-in" and
 		(.catalog | has("borrowed_from") and .borrowed_from == null) and .missing == []'
 	check 'status says so in words' says status '^Nothing is missing'
-	check "status counts each PMU's events" holds status.json \
+	check "status counts each PMU's events" json_holds status.json \
 		".pmus | all(.registered) and (map(.events) | add) == $(wc -l <"$records/sysfs-events")"
 	check 'status shows idle engines as stopped' \
-		holds status.json '.cores | length == 4 and all(.mode == "stopped" and .starts == 0 and .page)'
-	check 'status shows counting engines and running microcode under stat' holds counting.json \
+		json_holds status.json '.cores | length == 4 and all(.mode == "stopped" and .starts == 0 and .page)'
+	check 'status shows counting engines and running microcode under stat' json_holds counting.json \
 		'(.cores | all(.mode == "counting" and .starts > 0)) and [.chips[].microcode_now] == ["running", "running"]'
 	check 'status numbers the cores as stat does' \
 		same "$(jq -c '[.cores[] | [.chip, .core]]' "$records/status.json")" \
 		"$(jq -c '[.cores[] | [.chip, .core]]' "$records/loop")"
 	check 'status gives an ordinary user all but the live state, and says why' \
-		holds nobody-status \
+		json_holds nobody-status \
 		'[.missing[].cause] == ["not-root"] and .cores == [] and (.chips | length == 2 and all(.microcode_at_boot))'
 }
 
 check_list() {
 	check "list gives exactly Linux's events" \
 		same "$(jq -r '.[].event' "$records/list.json" | sort)" "$(sort "$records/sysfs-events")"
-	check 'each has its description' holds list.json 'all(.description | length > 0)'
-	check 'a pattern is a part of a name, in any case' holds list-part \
+	check 'each has its description' json_holds list.json 'all(.description | length > 0)'
+	check 'a pattern is a part of a name, in any case' json_holds list-part \
 		'any(.event == "core_imc/CPM_NON_IDLE_INST/") and all(.name | contains("_NON_IDLE_INST"))'
 	check 'a pattern is also a part of a description' \
-		holds list-text 'length == 8 and all(.pmu | startswith("nest_mcs"))'
+		json_holds list-text 'length == 8 and all(.pmu | startswith("nest_mcs"))'
 	check 'a pattern may be a glob' \
-		holds list-glob 'map(.name) == ["CPM_NON_IDLE_INST", "CPM_NON_IDLE_PCYC"]'
-	check 'a pattern that matches nothing is an error' fails list-none 1 no-such-event
+		json_holds list-glob 'map(.name) == ["CPM_NON_IDLE_INST", "CPM_NON_IDLE_PCYC"]'
+	check 'a pattern that matches nothing is an error' was_refused list-none 1 no-such-event
 }
 
 check_hotplug() {
-	check 'a core that goes offline is not available, while the others count' holds hotplug \
+	check 'a core that goes offline is not available, while the others count' json_holds hotplug \
 		'$all | any(.cores | .[3].instructions.not_available == "it is offline" and .[0].instructions.value > 0)'
-	check 'a core that is back online counts a loop within 5%' holds hotplug \
-		'$all | map(.cores[3].user_instructions.value) | .[rindex(null):] | add | near(134217728; 0.05)'
+	check 'a core that is back online counts a loop within 5%' json_holds hotplug \
+		'$all | map(.cores[3].user_instructions.value) | .[rindex(null):] | add | within(134217728; 0.05)'
 }
 
 check_busy() {
 	check 'stat names the IMC mode that is in its way' \
 		says busy.errors '^imc: thread_imc or trace_imc is in use'
 	check 'stat gives up at the first core when another mode is in use' \
-		holds after-busy '[.cores[] | select(.mode != "stopped")] | length <= 1'
+		json_holds after-busy '[.cores[] | select(.mode != "stopped")] | length <= 1'
 }
 
 fetch_prometheus

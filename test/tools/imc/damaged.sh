@@ -37,20 +37,20 @@ fetch_prometheus
 pack --force power9="$records/odd.dts"
 boot 'record-imc status list formats prd' --pnor "$records/flash" --engine-options dead=1
 
-check 'stat gives no number for the chip with a dead nest, and says why' holds stat.json \
+check 'stat gives no number for the chip with a dead nest, and says why' json_holds stat.json \
 	'.chips[1].memory_read_bytes | .value == null and (.not_available | contains("no nest"))'
-check "stat still has the other chip's memory and every core" holds stat.json \
+check "stat still has the other chip's memory and every core" json_holds stat.json \
 	'[.chips[0].memory_read_bytes, .cores[].instructions] | length == 5 and all(.value != null)'
 check 'the text names the dead chip' says stat '^chip 1 +memory not available'
 check 'CSV has no numbers for a dead nest' says stat.csv ',1,,memory_read_bytes,,,".*no nest'
 check 'Prometheus gets no series for a dead nest' lacks '^imc_memory.*chip="1"' "$records/gauges"
 check 'Prometheus gets the reason for a dead nest' \
 	says gauges '^imc_not_available\{chip="1",metric="memory_read_bytes",reason=".*no nest'
-check "status shows the chip's microcode" holds status.json \
+check "status shows the chip's microcode" json_holds status.json \
 	'.chips[1] == {chip: 1, has_nest: false, microcode_at_boot: "not-started", microcode_now: "not-started"}'
-check 'status explains only the chip whose nest is dead' holds status.json \
+check 'status explains only the chip whose nest is dead' json_holds status.json \
 	'missing("no-nest") | length == 1 and (.[0].reason | test("^chip 1 .*not alive"))'
-check 'status groups the units that were dropped for one reason' holds status.json \
+check 'status groups the units that were dropped for one reason' json_holds status.json \
 	'missing("faulty") | length == 1 and (.[0].units | sort) == ["first@8", "second@8"] and (.[0].reason | contains("offset"))'
 check "status names the catalog's source" says status '^Catalog: +flash$'
 
@@ -67,7 +67,7 @@ check 'promtool accepts the labels' promtool_accepts gauges
 for record in list list.json list.csv; do
 	check "$record is UTF-8 without control characters" is_plain_text "$record"
 done
-check "registers says that Telemark's firmware lacks the node" fails registers 1 'no ibm,opal-prd node'
-check 'status shows the HTM values' holds status.json '.htm_values == "skiboot"'
+check "registers says that Telemark's firmware lacks the node" was_refused registers 1 'no ibm,opal-prd node'
+check 'status shows the HTM values' json_holds status.json '.htm_values == "skiboot"'
 check 'status shows them in words' says status '^HTM values: skiboot$'
 finish

@@ -7,7 +7,7 @@ set -u
 . test/tools/imc/records.sh
 
 boot "kexec-then --crash 'record-imc status formats'" --kexec
-check 'status blames kdump for every PMU' holds status.json \
+check 'status blames kdump for every PMU' json_holds status.json \
 	'(.pmus | length > 0) and missing("kdump")[0].units == [.pmus[].name]'
-check 'stat points to status' fails stat 1 'imc status'
+check 'stat points to status' was_refused stat 1 'imc status'
 finish

@@ -6,14 +6,14 @@ set -u
 . test/tools/imc/records.sh
 
 boot 'record-imc dying threads' --machine "$1" --cores 1 --threads 2 --engine-options dies=1:500
-check 'a chip whose microcode dies during a sample is not available, while the other counts' holds dying \
+check 'a chip whose microcode dies during a sample is not available, while the other counts' json_holds dying \
 	'.chips | map(.memory_read_bytes) | .[0].value != null and (.[1].not_available | test("microcode"))'
 check 'a chip whose microcode is dead has no series' \
 	same "$(grep -o '^imc_memory_read_bytes_per_second{[^}]*}' "$records/dead")" \
 	'imc_memory_read_bytes_per_second{chip="0"}'
 check "a core keeps its counts when a thread that does not count for it goes offline" \
-	holds threads '.cores[1].user_instructions.value | near(134217728; 0.05)'
+	json_holds threads '.cores[1].user_instructions.value | within(134217728; 0.05)'
 boot 'record-imc blink' --machine "$1" --chips 1
 check 'a core that was offline for a moment is not available' \
-	holds blink '.cores | .[0].instructions.value > 0 and .[1].instructions.value == null'
+	json_holds blink '.cores | .[0].instructions.value > 0 and .[1].instructions.value == null'
 finish

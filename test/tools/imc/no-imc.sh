@@ -34,6 +34,6 @@ for command in stat metrics list registers; do
 done
 "$imc" status --json >"$records/run" 2>"$records/run.errors"
 check 'status succeeds on a machine without IMC' same $? 0
-check 'status says that this machine has no IMC, with advice' holds run \
+check 'status says that this machine has no IMC, with advice' json_holds run \
 	'.pmus + .chips + .cores == [] and [.missing[].cause] == ["no-imc"] and (.missing[0].advice | length > 0)'
 finish

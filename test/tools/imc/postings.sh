@@ -11,7 +11,7 @@ bytes=$((256 << 20))
 
 # counts_stream RECORD METRIC: on chip 1, and next to nothing else.
 counts_stream() {
-	holds "$1" "(.chips[] | select(.chip == 1).$2.value | near($bytes; 0.03)) and
+	json_holds "$1" "(.chips[] | select(.chip == 1).$2.value | within($bytes; 0.03)) and
 		([.chips[] | .memory_read_bytes.value, .memory_written_bytes.value] |
 			all(. != null) and add < $bytes * 1.2)"
 }

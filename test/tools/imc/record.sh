@@ -37,16 +37,16 @@ report() {
 		awk 'NF { print $1 + 0, $2, ($3 == "[.]" ? $4 : $3) }'
 }
 
-# near EXPECTED FILE SORT KEY
-near() {
+# share_is EXPECTED FILE SORT KEY
+share_is() {
 	local found
 	found=$(report "$2" "$3" | awk -v key="$4" '$3 == key { print $1 }')
 	echo "# $4 has $found% in $2"
 	awk -v found="$found" -v expected="$1" 'BEGIN { exit (found - expected) ^ 2 > 1 }'
 }
 
-# samples_near EXPECTED FILE
-samples_near() {
+# sample_count_is EXPECTED FILE
+sample_count_is() {
 	local found
 	found=$(report "$2" dso | awk '{ sum += $2 } END { print sum + 0 }')
 	echo "# $2 has $found samples"
@@ -56,18 +56,18 @@ samples_near() {
 for ((run = 1; run <= $2; run++)); do
 	for threads in 1 4; do
 		check "the first phase of $threads threads has 75% within 1 point, in run $run" \
-			near 75 "$threads-$run" symbol first
+			share_is 75 "$threads-$run" symbol first
 	done
 done
-check 'a process that moves between CPUs keeps its profile' near 75 moving symbol first
+check 'a process that moves between CPUs keeps its profile' share_is 75 moving symbol first
 # Losing one CPU's samples could leave the shares as they are.
-check 'that process gets the 64,000 samples of its half second, within 5%' samples_near 64000 moving
-check 'two CPUs that run without a break give all their samples' samples_near 64000 busy
+check 'that process gets the 64,000 samples of its half second, within 5%' sample_count_is 64000 moving
+check 'two CPUs that run without a break give all their samples' sample_count_is 64000 busy
 # imc's main thread has a ring read where it wakes, so it is kept off the CPU under test.
 for cpu in 0 1; do
-	check "a program alone on CPU $cpu gives all its samples" samples_near 32000 "alone-$cpu"
+	check "a program alone on CPU $cpu gives all its samples" sample_count_is 32000 "alone-$cpu"
 done
-check 'two children on one CPU each get their own samples' near 50 children dso other
+check 'two children on one CPU each get their own samples' share_is 50 children dso other
 check "imc record passes on the command's status, and that of one that is not found" \
 	same "$(grep status "$work/out" | xargs)" 'status 7 status 127'
 check "the guest's perf finds the kernel's symbols" has '^[1-9]' "$work/out"

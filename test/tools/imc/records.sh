@@ -35,9 +35,9 @@ show() {
 	return 1
 }
 
-# holds RECORD FILTER: the record is JSON, and jq finds the filter true of it.
-holds() {
-	jq -en "def near(\$true; \$share): . != null and ((. - \$true) | fabs) <= \$true * \$share;
+# json_holds RECORD FILTER: the record is JSON, and jq finds the filter true of it.
+json_holds() {
+	jq -en "def within(\$true; \$share): . != null and ((. - \$true) | fabs) <= \$true * \$share;
 		def missing(\$cause): [.missing[] | select(.cause == \$cause)];
 		[inputs] as \$all | \$all[0] | $2" "$records/$1" >/dev/null || show "$1"
 }
@@ -47,20 +47,20 @@ says() {
 	grep -qE -- "$2" "$records/$1" || show "$1"
 }
 
-# fails RECORD STATUS REGEX: with one line of explanation, and no output.
-fails() {
+# was_refused RECORD STATUS REGEX: with one line of explanation, and no output.
+was_refused() {
 	same "$(<"$records/$1.status") $(wc -l <"$records/$1.errors") $(wc -c <"$records/$1")" "$2 1 0" &&
 		says "$1.errors" "$3"
 }
 
 check_instructions() {
 	check "stat counts a loop's user instructions within 5%, on its core" \
-		holds loop '.cores[3].user_instructions.value | near(134217728; 0.05)'
+		json_holds loop '.cores[3].user_instructions.value | within(134217728; 0.05)'
 	check "stat counts under 5% of a loop's instructions on the three other cores" \
-		holds loop '[.cores[:3][].user_instructions.value + 0] | add < 134217728 * 0.05'
+		json_holds loop '[.cores[:3][].user_instructions.value + 0] | add < 134217728 * 0.05'
 	check 'user and kernel instructions add up to all instructions' \
-		holds loop '.cores[3] | .instructions.value as $total |
-			.user_instructions.value + .kernel_instructions.value | near($total; 0.05)'
+		json_holds loop '.cores[3] | .instructions.value as $total |
+			.user_instructions.value + .kernel_instructions.value | within($total; 0.05)'
 }
 
 promtool_accepts() {

@@ -22,19 +22,19 @@ calls() {
 
 # results RECORD FILTER: the filter is true of the readings, each with its engine's chip and core.
 results() {
-	holds "$1" "[.engines[] | {chip, core} + .readings[]] | $2"
+	json_holds "$1" "[.engines[] | {chip, core} + .readings[]] | $2"
 }
 
 check_any_machine() {
-	check 'a driver that is not loaded is explained' fails unloaded 1 'modprobe opal-prd'
-	check 'a device that is held is explained' fails held 1 'systemctl stop opal-prd'
-	check 'an ordinary user is told to be root' fails nobody 1 'run as root'
-	check 'a user who may read but not count gets the first state, and no pass' holds reader \
+	check 'a driver that is not loaded is explained' was_refused unloaded 1 'modprobe opal-prd'
+	check 'a device that is held is explained' was_refused held 1 'systemctl stop opal-prd'
+	check 'an ordinary user is told to be root' was_refused nobody 1 'run as root'
+	check 'a user who may read but not count gets the first state, and no pass' json_holds reader \
 		'(.passed | not) and all(.engines[].readings[];
 			if .state == "counting" then .value == null and (.reason | contains("permission"))
 			else .result == "ok" end)'
 	check "each engine is found stopped, with a page and the manual's event mask" \
-		holds registers.json "all(.engines[]; [.readings[:4][].value] |
+		json_holds registers.json "all(.engines[]; [.readings[:4][].value] |
 			.[0] != \"0x0\" and .[1] == \"0x402010000000000\" and .[3] == \"$stopped\")"
 	check 'Linux makes seven SCOM reads for each engine, and no SCOM write and no INIT' \
 		same "$(calls | sed 's/ 15[01]:[0-9]*//g')" "65:$((7 * $1))"
@@ -45,7 +45,7 @@ check_no_difference() {
 	check 'it succeeds' same "$(<"$records/registers.status") $(<"$records/registers.errors")" '0 '
 	check 'the text ends by finding no difference' \
 		says registers "^Readings: $((7 * $1)) as expected, 0 different, 0 not compared, 0 not"
-	check 'the JSON passes, with each engine running while Linux counts' holds registers.json \
+	check 'the JSON passes, with each engine running while Linux counts' json_holds registers.json \
 		".passed and all(.engines[]; .readings[5].value == \"$running\" and
 			(.readings[6].meaning | startswith(\"active 1\")))"
 }
@@ -63,15 +63,15 @@ check_stopped_half() {
 }
 
 check_plain_cores() {
-	check 'the cores are numbered as the chips number them' holds registers.json \
+	check 'the cores are numbered as the chips number them' json_holds registers.json \
 		'[.engines[] | [.chip, .core, .fused_with]] == [[0, 0, null], [0, 1, null], [1, 0, null], [1, 1, null]]'
 	for user in core thread trace; do
 		check "it finds the engines running beside a user of ${user}_imc, and no difference" \
-			holds "$user" ".passed and all(.engines[]; .readings[3].value == \"$running\")"
+			json_holds "$user" ".passed and all(.engines[]; .readings[3].value == \"$running\")"
 	done
 	check 'imc stat can start at any moment beside it' says started-beside.status '^0$'
 	check_instructions
-	check 'an offline core is not available, and the others pass' holds offline \
+	check 'an offline core is not available, and the others pass' json_holds offline \
 		'.passed and all(.engines[:3][].readings[]; .result == "ok") and
 			all(.engines[3].readings[]; .value == null and .reason == "the core is offline")'
 }
@@ -81,7 +81,7 @@ if [[ $3 == fused ]]; then
 	engines=2
 	[[ $1 != stock ]] || verify=verify_text
 	boot "record-imc prd registers prd_refused ${verify:-}" --chips 1 --cores 1 --threads 8 "${flags[@]}"
-	check 'both halves are listed' holds registers.json '[.engines[] | [.core, .fused_with]] == [[0, 1], [1, 0]]'
+	check 'both halves are listed' json_holds registers.json '[.engines[] | [.core, .fused_with]] == [[0, 1], [1, 0]]'
 else
 	engines=4
 	boot 'record-imc prd registers prd_refused prd_beside prd_offline' "${flags[@]}"

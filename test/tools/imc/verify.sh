@@ -14,10 +14,10 @@ boot 'record-imc verify' --machine "$1" --cores 1 \
 
 check "the package's imc-rdma runs" says rdma '^imc-rdma [0-9]'
 check 'verify succeeds' says verify.status '^0$'
-check 'verify finds core, thread, trace and both nest directions right on each chip' holds verify \
+check 'verify finds core, thread, trace and both nest directions right on each chip' json_holds verify \
 	'.passed and [.checks[] | select(.result == "ok") | .chip] == [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]'
-check "verify implies the model's bytes for a written count, within 5%" holds verify \
-	'[.checks[] | select(.metric == "memory_written_bytes") | .implied_per_count | near(64; 0.05)] == [true, true]'
+check "verify implies the model's bytes for a written count, within 5%" json_holds verify \
+	'[.checks[] | select(.metric == "memory_written_bytes") | .implied_per_count | within(64; 0.05)] == [true, true]'
 check 'verify fails when the nest stands still' says paused.status '^1$'
 check 'verify names the counts that are wrong' same \
 	"$(awk '/MISMATCH/ { print $1, $3 }' "$records/paused" | xargs)" \

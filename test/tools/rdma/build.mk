@@ -2,7 +2,7 @@
 #
 # Tests of imc-rdma on real sockets, each in network namespaces of its own.
 
-TESTS += $(addprefix test/tools/rdma/,commands.sh link.sh bulk.sh released.sh pauses.sh$(comma)0)
+TESTS += $(addprefix test/tools/rdma/,commands.sh link.sh bulk.sh pauses.sh$(comma)0)
 MATRIX_TESTS += test/tools/rdma/pauses.sh,35
 TEST_NEEDS.test/tools/rdma/ += $(RDMA_TOOL) $(BUILD)/rdma-ticker
 

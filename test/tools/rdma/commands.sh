@@ -39,7 +39,7 @@ check 'a name may hold colons' gets a:1:2 "$(stag_of 3)"
 check 'offsets reach beyond 4 GiB' \
 	gets <(echo end) "$(stag_of 5)" --offset $((5 << 30))
 check 'lengths reach beyond 4 GiB' \
-	fails 1 'has 5368709124 bytes' get "$HERE" "$(stag_of 5)" --length 0x200000000
+	rdma_exits 1 'has 5368709124 bytes' get "$HERE" "$(stag_of 5)" --length 0x200000000
 check 'finding a length is no refusal' same "$(cat log)" ''
 
 together() {
@@ -85,22 +85,22 @@ check 'malformed datagrams are counted' same "$(figure malformed log)" 3
 check 'SIGUSR1 dumps each entry, decoded and raw' \
 	same "$(grep -c '^stag .* valid 1' log) $(grep -c '^  raw' log)" '5 5'
 
-check 'a wrong key is refused' fails 1 'no region has' get "$HERE" $((stag ^ 1))
+check 'a wrong key is refused' rdma_exits 1 'no region has' get "$HERE" $((stag ^ 1))
 check 'the server logs a wrong key' has 'refused a READ' log
 check 'an offset past the end is refused' \
-	fails 1 'outside the region' get "$HERE" "$stag" --offset 5000004
+	rdma_exits 1 'outside the region' get "$HERE" "$stag" --offset 5000004
 check 'a region is read-only by default' \
-	fails 1 'does not permit' put "$HERE" "$stag" a:1:2
-check 'a full disk is named' fails 1 'No space' get "$HERE" "$stag" -o /dev/full
-check 'a missing folder is named' fails 1 no/file get "$HERE" "$stag" -o no/file
-check 'a missing input is named' fails 1 'read none' put "$HERE" "$stag" none
+	rdma_exits 1 'does not permit' put "$HERE" "$stag" a:1:2
+check 'a full disk is named' rdma_exits 1 'No space' get "$HERE" "$stag" -o /dev/full
+check 'a missing folder is named' rdma_exits 1 no/file get "$HERE" "$stag" -o no/file
+check 'a missing input is named' rdma_exits 1 'read none' put "$HERE" "$stag" none
 check 'an address where nothing listens is named' \
-	fails 1 'nothing is listening' get 127.0.0.9 "$stag"
-check 'an address that is taken is named' fails 1 'in use' serve data
+	rdma_exits 1 'nothing is listening' get 127.0.0.9 "$stag"
+check 'an address that is taken is named' rdma_exits 1 'in use' serve data
 
 while IFS='|' read -r status message arguments; do
 	# shellcheck disable=SC2086 # a list of words
-	check "refused: $arguments" fails "$status" "$message" $arguments
+	check "refused: $arguments" rdma_exits "$status" "$message" $arguments
 done <<'END'
 1|cannot open none|serve none
 1|too few|serve data:8:5000000
@@ -125,10 +125,10 @@ check '--version has a number' has '^imc-rdma [0-9]' <(imc-rdma --version)
 
 truncate -s 4999999 data
 check 'a file that loses a few bytes fails the READ' \
-	fails 1 'could not be reached' get "$HERE" "$stag"
+	rdma_exits 1 'could not be reached' get "$HERE" "$stag"
 : >data
 check 'a file that loses all its bytes fails the READ' \
-	fails 1 'could not be reached' get "$HERE" "$stag"
+	rdma_exits 1 'could not be reached' get "$HERE" "$stag"
 check 'the server lives on after a file has shrunk' gets a:1:2 "$(stag_of 3)"
 
 printf 0123456789abcdefghij >data
@@ -137,7 +137,7 @@ printf XY | imc-rdma put --offset 3 "$HERE" "$stag" -
 check 'put writes standard input at an offset' \
 	same "$(cat data)" 0123456789aXYdefghij
 check 'a file that does not fit is refused' \
-	fails 1 'too few for 7' put --offset 4 "$HERE" "$stag" a:1:2
+	rdma_exits 1 'too few for 7' put --offset 4 "$HERE" "$stag" a:1:2
 check 'a file that does not fit changes nothing' same "$(cat data)" 0123456789aXYdefghij
 
 # after_change COMMAND...: neither direction goes on with a file that has lost its name.
@@ -145,7 +145,7 @@ after_change() {
 	echo old-old >changing
 	serve --writable changing
 	"$@"
-	fails 1 'replaced' get "$HERE" "$stag" && fails 1 'replaced' put "$HERE" "$stag" a:1:2 &&
+	rdma_exits 1 'replaced' get "$HERE" "$stag" && rdma_exits 1 'replaced' put "$HERE" "$stag" a:1:2 &&
 		same "$(grep -c 'changing has been replaced or removed' log)" 1
 }
 echo new-new >other
@@ -179,7 +179,7 @@ online=/sys/devices/system/cpu/online
 serve $online:0:2 /dev/urandom:0:64
 check 'a sysfs file is served' gets <(head -c 2 $online) "$stag"
 check 'words that never read the same twice are not served' \
-	fails 1 'could not be reached' get "$HERE" "$(stag_of 2)"
+	rdma_exits 1 'could not be reached' get "$HERE" "$(stag_of 2)"
 
 truncate -s 16K counters
 rdma-ticker counters &

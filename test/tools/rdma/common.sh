@@ -50,8 +50,8 @@ figure() {
 	grep -oE "\\b$1 [0-9]+" "$2" | tail -n 1 | cut -d ' ' -f 2
 }
 
-# fails STATUS PATTERN ARGUMENT...: imc-rdma exits so, and says so.
-fails() {
+# rdma_exits STATUS PATTERN ARGUMENT...: imc-rdma exits so, and says so.
+rdma_exits() {
 	timeout 60 imc-rdma "${@:3}" >/dev/null 2>error
 	same $? "$1" && has "^imc-rdma: .*$2" error
 }

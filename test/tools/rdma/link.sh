@@ -45,7 +45,7 @@ check '--ack-trigger sets the ACKs' counts acks-sent 1024 9999 --ack-trigger 0 -
 check '--ack-minimum sets the ACKs' \
 	counts acks-sent 2048 99999 --payload-size 64 --ack-minimum 2048
 check 'a peer with no route is named' \
-	fails 1 'cannot reach 198.51.100.1' get 198.51.100.1 1
+	rdma_exits 1 'cannot reach 198.51.100.1' get 198.51.100.1 1
 
 check "packets grow to the link's MTU" counts packets-received 740 800
 ip link set near mtu 9000
@@ -81,11 +81,11 @@ for address in "$FAR" 192.0.2.9; do
 	check "a server on all addresses answers at $address" \
 		cmp data <(imc-rdma get "$address" "$stag" --timeout 3000)
 done
-check 'it also refuses from the address that was called' fails 1 'no region has' get 192.0.2.9 7
+check 'it also refuses from the address that was called' rdma_exits 1 'no region has' get 192.0.2.9 7
 
 filter input drop
 check 'a silent peer times out' \
-	fails 1 'does not answer' "${get[@]}" --timeout 200
+	rdma_exits 1 'does not answer' "${get[@]}" --timeout 200
 
 # Starts a get, and returns once the link has stalled in its middle.
 stall() {

@@ -10,12 +10,15 @@
 
 #include "external/common/message.h"
 #include "external/common/pacing.h"
-#include "external/rdma/support/peer.h"
 #include "external/imc/remote/directory-write.h"
+#include "external/rdma/support/peer.h"
 
 const struct program this_program = { "made-up-node", EXIT_FAILURE };
 
-static const double rates[METRICS] = { 1e9, 5e8, 3e9, 2e9, 1e9 };
+static const double rates[METRICS] = {
+	[MEMORY_READ] = 1e9,	   [MEMORY_WRITTEN] = 5e8,	[INSTRUCTIONS] = 3e9,
+	[USER_INSTRUCTIONS] = 2e9, [KERNEL_INSTRUCTIONS] = 1e9,
+};
 static struct directory directory;
 static struct sample sample;
 static double start;

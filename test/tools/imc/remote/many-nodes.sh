@@ -41,20 +41,20 @@ node 127.0.0.2 "$odd_name" 16 32
 both=(--remote localhost --remote 127.0.0.2)
 
 record json stat --json "${both[@]}" -- sleep 0.1
-check 'each node has a line, under the name that the user gave' holds json \
+check 'each node has a line, under the name that the user gave' json_holds json \
 	'$all | map([.node, .up, .processor, (.chips, .cores | length)]) ==
 		[["localhost", true, "POWER9", 1, 2], ["127.0.0.2", true, "POWER9", 16, 512]]'
-check "the rates are the node's own" holds json \
-	'$all | all((.chips | all(.memory_written_bytes.per_second | near(5e8; 1e-6))) and
-		(.cores | all(.user_instructions.per_second | near(2e9; 1e-6))))'
-check 'a rate is the value over the seconds' holds json \
+check "the rates are the node's own" json_holds json \
+	'$all | all((.chips | all(.memory_written_bytes.per_second | within(5e8; 1e-6))) and
+		(.cores | all(.user_instructions.per_second | within(2e9; 1e-6))))'
+check 'a rate is the value over the seconds' json_holds json \
 	'.seconds as $seconds | .chips[0].memory_read_bytes | .value as $value |
-		.per_second * $seconds | near($value; 1e-4)'
+		.per_second * $seconds | within($value; 1e-4)'
 record text stat "${both[@]}" -- sleep 0.1
 record csv stat --csv "${both[@]}" -- sleep 0.1
 record gauges metrics "${both[@]}"
 check "a node's name stays text for people" says text '^Node 127.0.0.2 \(=a"b\\c,d\\x0ae\\x1b\[31m\\xff, POWER9\)'
-check "a node's name stays text in JSON" holds json '$all[1].name == "=a\"b\\c,d\\x0ae\\x1b[31m\\xff"'
+check "a node's name stays text in JSON" json_holds json '$all[1].name == "=a\"b\\c,d\\x0ae\\x1b[31m\\xff"'
 check "a node's name stays text for Prometheus" promtool_accepts gauges
 check 'no output has a control character' lacks '[[:cntrl:]]' <(cat "$records"/{json,text,csv,gauges})
 check 'CSV has a column for the node, and a row for its state' \
@@ -104,11 +104,11 @@ node 127.0.0.2 second 1 1
 check 'a node that returns is picked up again' shows 127.0.0.2 "$counts"
 kill $watcher
 wait $watcher
-check 'a restart and a return are each named' holds watch \
+check 'a restart and a return are each named' json_holds watch \
 	'[$all[].chips[]?.memory_read_bytes.not_available // empty] |
 		any(test("restarted")) and any(test("come back"))'
-check 'no figure in all of that is 0 or wrong' holds watch \
-	'[$all[].chips[].memory_read_bytes.per_second // empty] | length > 5 and all(near(1e9; 1e-5))'
+check 'no figure in all of that is 0 or wrong' json_holds watch \
+	'[$all[].chips[].memory_read_bytes.per_second // empty] | length > 5 and all(within(1e9; 1e-5))'
 
 end_node 127.0.0.3
 record down metrics --remote 127.0.0.3 --remote 198.51.100.1 --remote localhost
@@ -135,7 +135,7 @@ lies() {
 	eventually test -s "$work/table"
 	record lie stat --json --remote 127.0.0.4 -- true
 	kill $! && wait $!
-	holds lie "[.. | .value? // empty] == [] and any(.. | .not_available? // empty; test(\"$3\"))"
+	json_holds lie "[.. | .value? // empty] == [] and any(.. | .not_available? // empty; test(\"$3\"))"
 }
 "$build/imc-rdma" get 127.0.0.1 0x101 -o "$work/directory"
 check 'a directory starts as the manual says' \
@@ -169,12 +169,12 @@ done
 if make_hosts; then
 	node $FAR far 1 1 "${on_far[@]}"
 	record mixed stat --json --remote $FAR --remote localhost -- sleep 0.1
-	check 'nodes may lie on different routes' holds mixed "\$all | length == 2 and all($counts)"
+	check 'nodes may lie on different routes' json_holds mixed "\$all | length == 2 and all($counts)"
 
 	# Packets for a host that is switched off wait for its link address, and fill the socket's buffer.
 	mapfile -t switched_off < <(seq -f '--remote=192.0.2.%g' 3 254)
 	record crowded stat --json -I 20 "${switched_off[@]}" --remote $FAR -- sleep 4
-	check 'nodes that are switched off take no samples from one that is on' holds crowded \
+	check 'nodes that are switched off take no samples from one that is on' json_holds crowded \
 		"[\$all[] | select(.node == \"$FAR\") | .up] | length > 5 and all"
 else
 	skip 'nodes may lie on different routes' 'the kernel has no veth'

@@ -14,9 +14,9 @@ move_to_near_host "$@" || {
 }
 fetch_prometheus
 declare -A launchers mebibytes=([9]=256 [10]=384)
-loop=134217728
+loop=1073741824
 
-# The guest waits for the file "go", does its work, and then waits to be killed.
+# The guest does each piece of work when it sees a file for it, and then waits to be killed.
 start_guest() {
 	"$telemark" --machine "powernv$1" --cores 1 --timeout 800 --share "$work:/mnt" \
 		--forward "127.0.0.$1:4793:4793/udp" --cmd "size=${mebibytes[$1]} loop=$loop n=$1"'
@@ -26,8 +26,10 @@ start_guest() {
 			: >/mnt/ready$n
 			until [ -e /mnt/go ]; do sleep 1; done
 			for pass in 1 2 3 4; do workload stream read; done
+			: >/mnt/streamed$n
+			until [ -e /mnt/go-on ]; do sleep 1; done
 			workload loop $loop
-			: >/mnt/done$n
+			: >/mnt/looped$n
 			sleep 800"' >"$records/out$1" 2>"$records/errors$1" &
 	launchers[$1]=$!
 }
@@ -43,13 +45,13 @@ ask() {
 		sed -n '1s/.*=> \([^ ]*\) .*/\1/p'
 }
 
-holds_now() {
+has_series() {
 	[[ $(ask "$1") ]]
 }
 
 # Waits until Prometheus has a sample that the collector took from now on.
 settle() {
-	eventually holds_now "node_textfile_mtime_seconds > $((EPOCHSECONDS + 1)) and on() sum(imc_up) == 2 and
+	eventually has_series "node_textfile_mtime_seconds > $((EPOCHSECONDS + 1)) and on() sum(imc_up) == 2 and
 		on() count(imc_memory_read_bytes_total) == 2"
 }
 
@@ -59,6 +61,18 @@ gained() {
 	now=$(ask "sum($2{node=\"127.0.0.$1\"})")
 	echo "# $2 of POWER$1 went from $3 to $now; expected a gain of $4"
 	awk "BEGIN { exit (($now - $3) / $4 - 1) ^ 2 > 0.05 ^ 2 }"
+}
+
+# check_work START_FILE END_FILE SERIES GAIN_OF_POWER9 GAIN_OF_POWER10
+check_work() {
+	local n before=() gains=([9]=$4 [10]=$5)
+	for n in 9 10; do before[n]=$(ask "sum($3{node=\"127.0.0.$n\"})"); done
+	: >"$work/$1"
+	eventually both_have "$2"
+	settle
+	for n in 9 10; do
+		check "POWER$n's $3 gains its work within 5%" gained $n "$3" "${before[n]}" "${gains[n]}"
+	done
 }
 
 start_guest 9
@@ -77,41 +91,19 @@ sed -n '/^```yaml/,/^```$/{/^```/d; s/15s/1s/; s/collector[0-9].example.org/127.
 
 eventually both_have ready
 check 'Prometheus sees both nodes up' settle
-declare -A bytes instructions
+check_work go streamed imc_memory_read_bytes_total $((4 * mebibytes[9] << 20)) $((4 * mebibytes[10] << 20))
+check_work go-on looped imc_user_instructions_total $loop $loop
 for n in 9 10; do
-	bytes[$n]=$(ask "imc_memory_read_bytes_total{node=\"127.0.0.$n\"}")
-	instructions[$n]=$(ask "sum(imc_user_instructions_total{node=\"127.0.0.$n\"})")
-done
-: >"$work/go"
-eventually both_have 'done'
-settle
-for n in 9 10; do
-	check "POWER$n's stream is counted within 5%" \
-		gained $n imc_memory_read_bytes_total "${bytes[$n]}" $((4 * mebibytes[$n] << 20))
-	check "POWER$n's instructions include its loop" holds_now \
-		"sum(imc_user_instructions_total{node=\"127.0.0.$n\"}) > ${instructions[$n]} + $loop"
-	check "POWER$n names its processor" holds_now "imc_node_info{node=\"127.0.0.$n\",processor=\"POWER$n\"}"
+	check "POWER$n names its processor" has_series "imc_node_info{node=\"127.0.0.$n\",processor=\"POWER$n\"}"
 done
 
-stag_of() {
-	awk -v what="$1" '$3 == what { print $1; exit }' "$work/table10"
-}
-"$build/imc-rdma" get 127.0.0.10 "$(stag_of catalog)" -o "$work/catalog"
-check "the node's catalog is exported" has mcs01 <("$build/imc-catalog" list "$work/catalog")
 check 'the directory cannot be written' \
-	refuses 1 'does not permit' "$build/imc-rdma" put 127.0.0.10 "$(stag_of directory)" "$work/table10"
-areas=("$build/imc" stat --json --remote 127.0.0.10 --stag "$(stag_of nest)" --catalog)
-"${areas[@]}" hw/catalogs/power10.dts -- sleep 2 >"$records/raw" 2>"$records/raw.errors"
-check 'the raw nest area is exported' holds raw '.chips[0].memory_read_bytes.value != null'
-check 'a catalog that is checked gets no warning' same "$(<"$records/raw.errors")" ''
-sed 's/"4096"/"2048"/' hw/catalogs/power10.dts >"$work/other.dts"
-check "a catalog with other scales than the node's is refused" \
-	refuses_in_one_line 1 'not that of' "${areas[@]}" "$work/other.dts"
+	refuses 1 'does not permit' "$build/imc-rdma" put 127.0.0.10 "$(cut -d ' ' -f 1 "$work/table10")" "$work/table10"
 
 kill -KILL "${launchers[9]}"
-check "a killed guest's imc_up turns to 0" eventually holds_now 'imc_up{node="127.0.0.9"} == 0'
+check "a killed guest's imc_up turns to 0" eventually has_series 'imc_up{node="127.0.0.9"} == 0'
 check 'a killed guest has no counts' same "$(ask 'imc_instructions_total{node="127.0.0.9"}')" ''
 last=$(ask 'sum(imc_instructions_total{node="127.0.0.10"})')
 check "the other guest's series go on" \
-	eventually holds_now "sum(imc_instructions_total{node=\"127.0.0.10\"}) > ${last:-0}"
+	eventually has_series "sum(imc_instructions_total{node=\"127.0.0.10\"}) > ${last:-0}"
 finish

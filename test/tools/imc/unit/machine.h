@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * A fake POWER machine under Linux, with two chips of two cores. It stands in for the files and the
+ * perf events that imc opens, so all of imc's own code runs.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "external/common/memory.h"
+#include "external/imc/sample/sample.h"
+
+#define MACHINE_CHIPS 2
+#define MACHINE_CORES 2
+
+/* Starts afresh with no file at all. */
+void machine_reset(void);
+
+/* Starts afresh with the PMUs that Linux makes of a built-in catalog: "power9" or "power10". */
+void machine_boot(const char *processor);
+
+/* These make or replace a file. A folder exists if it has a file. */
+FORMAT(2) void machine_put(const char *text, const char *path_format, ...);
+FORMAT(3) void machine_put_bytes(const void *bytes, size_t size, const char *path_format, ...);
+
+/* Removes each file whose path starts so. */
+void machine_remove(const char *prefix);
+
+/* Moves one counter. A nest's PMU ignores @core. The test fails if there is no such event. */
+void machine_count(const char *pmu, const char *event, int chip, int core, int64_t counts);
+
+/* As in Linux, the events that were open stay dead after the core is back. */
+void machine_set_online(int chip, int core, bool online);
+
+/* The clock among a chip's nest counters runs only while its microcode does. */
+void machine_set_microcode(int chip, bool running);
+
+/* Opens imc's source of samples on this machine. */
+struct source *machine_source(void);
+
+/* The test fails if the sample has no such place. A metric of chips ignores @core. */
+const struct reading *reading_at(const struct sample *sample, int chip, int core,
+				 enum metric metric);

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* The rows of imc top: their order, their history and their scale. */
+#include "external/imc/top/rows.h"
+#include "samples.h"
+
+static struct rows rows;
+
+static void start(void)
+{
+	free(rows.all);
+	rows = (struct rows){ 0 };
+}
+
+static struct place core(int number, double instructions)
+{
+	return (struct place){ 0, number, { [INSTRUCTIONS].amount = instructions } };
+}
+
+static void add(struct place *places, size_t count)
+{
+	rows_add_sample(&rows, &(struct sample){ .seconds = 2, .places = places, .count = count });
+}
+
+TEST(each_node_has_a_heading_then_memory_then_cores_unless_it_is_down)
+{
+	static const enum metric expected[] = { HEADING,     MEMORY_READ,    MEMORY_WRITTEN,
+						MEMORY_READ, MEMORY_WRITTEN, INSTRUCTIONS,
+						HEADING };
+	static const struct node up = { .peer = "a" },
+				 down = { .peer = "b", .down_because = "off" };
+	struct place places[] = { { 0, WHOLE_CHIP, {} }, core(0, 1), { 1, WHOLE_CHIP, {} } };
+	struct sample second = { .places = places, .count = 3, .node = &down };
+
+	start();
+	rows_add_sample(&rows, &(struct sample){ 1, 1, places, 3, &up, &second });
+	assert_int_equal(rows.count, ARRAY_SIZE(expected));
+	for (size_t i = 0; i < rows.count; i++)
+		assert_int_equal(rows.all[i].metric, expected[i]);
+	assert_ptr_equal(rows.all[rows.count - 1].node, &down);
+}
+
+TEST(a_row_keeps_its_own_history_however_the_rows_are_sorted)
+{
+	double rates[2 * HISTORY_LENGTH][8];
+	unsigned short seed[3] = { 5 };
+
+	start();
+	for (int now = 0; now < (int)ARRAY_SIZE(rates); now++) {
+		struct place places[8];
+
+		for (int i = 0; i < 8; i++) {
+			bool is_offline = nrand48(seed) % 8 == 0;
+
+			rates[now][i] = is_offline ? NO_RATE : (double)(nrand48(seed) % 50);
+			places[i] = core(i, is_offline ? 0 : 2 * rates[now][i]);
+			places[i].readings[INSTRUCTIONS].gap = is_offline ? GAP_OFFLINE : GAP_NONE;
+		}
+		rows.busiest_first = nrand48(seed) % 2;
+		add(places, 8);
+		assert_int_equal(rows.count, 8);
+		for (int i = 0; i < 8; i++) {
+			const struct row *row = &rows.all[i];
+
+			assert_true(rows.busiest_first ? !i || row[-1].history[0] >= row->history[0]
+						       : row->place.core == i);
+			for (int age = 0; age < HISTORY_LENGTH; age++)
+				assert_true(
+					row->history[age] ==
+					(age > now ? NO_RATE : rates[now - age][row->place.core]));
+		}
+	}
+}
+
+TEST(a_new_row_has_no_history)
+{
+	start();
+	add((struct place[]){ core(4, 20) }, 1);
+	add((struct place[]){ core(2, 60), core(4, 40) }, 2);
+	assert_true(rows.all[0].history[1] == NO_RATE);
+	assert_true(rows.all[1].history[1] == 10);
+}
+
+TEST(the_scale_is_the_least_round_rate_above_those_in_view)
+{
+	start();
+	add((struct place[]){ core(0, 2 * 2.1e9) }, 1);
+	add((struct place[]){ { 0, WHOLE_CHIP, { [MEMORY_READ].amount = 6 << 20 } },
+			      core(0, 2 * 1.5e6) },
+	    2);
+	assert_int_equal(rows_scale(&rows, true, 1), 2000000);
+	assert_int_equal(rows_scale(&rows, true, 2), 5000000000);
+	assert_int_equal(rows_scale(&rows, false, 2), 4 << 20);
+}
