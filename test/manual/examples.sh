@@ -50,7 +50,7 @@ runs() {
 }
 
 applies() {
-	capture patch -d "$tree" -p1 --forward --input "$1"
+	capture patch -d "$tree" -p1 --fuzz=0 --forward --input "$1"
 	same "$status" 0 || { note <"$work/out" && false; }
 }
 
