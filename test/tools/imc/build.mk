@@ -6,35 +6,34 @@ $(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
 		$(BUILD)/sanitized/$(IMC_BUILTIN) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -lm -o $@)
 
-TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
-	test/tools/imc/damaged.sh test/tools/imc/on-skiboot.sh,power9
-MATRIX_TESTS += test/tools/imc/counting.sh,power9,busy test/tools/imc/counting.sh,power10,hotplug \
-	test/tools/imc/counting.sh,power11,busy test/tools/imc/on-skiboot.sh,power10 test/tools/imc/in-kdump.sh \
-	test/tools/imc/counting.sh,power10,busy
-TEST_NEEDS.test/tools/imc/ += $(LINUX_NEEDS)
-TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
-TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
-TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
-MATRIX_TESTS += test/tools/imc/lost-counts.sh,powernv9
-TESTS += test/tools/imc/lost-counts.sh,powernv10 test/tools/imc/top.sh test/tools/imc/unmapped.sh
-MATRIX_TESTS += $(foreach machine,powernv9 powernv10 powernv11,test/tools/imc/verify.sh,$(machine))
-TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
-
 $(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
-TESTS += test/tools/imc/record.sh,powernv10,0
-MATRIX_TESTS += test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5
-TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases
-TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible
+TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
+	test/tools/imc/on-skiboot.sh,power9 test/tools/imc/top.sh test/tools/imc/verify.sh,powernv10 \
+	test/tools/imc/record.sh,powernv10,1 test/tools/imc/postings.sh,powernv10,16 \
+	test/tools/imc/registers.sh,stock,power10,fused test/tools/imc/registers.sh,port,power9,plain
 
-TESTS += test/tools/imc/registers.sh,stock,power10,fused test/tools/imc/registers.sh,port,power9,plain
-MATRIX_TESTS += test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/registers.sh,port,power10,fused \
+# The unit tests cover the logic of these. The boots confirm that their fake machine is honest.
+MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/imc/in-kdump.sh \
+	test/tools/imc/lost-counts.sh,powernv9 test/tools/imc/lost-counts.sh,powernv10
+
+MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counting.sh,$(processor),busy) \
+	test/tools/imc/counting.sh,power10,hotplug test/tools/imc/on-skiboot.sh,power10 \
+	test/tools/imc/verify.sh,powernv9 test/tools/imc/verify.sh,powernv11 \
+	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real \
+	test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5 \
+	test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
+	test/tools/imc/postings.sh,powernv10,1 \
+	test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/registers.sh,port,power10,fused \
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-TESTS += test/tools/imc/postings.sh,powernv10,16
-MATRIX_TESTS += test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
-	test/tools/imc/postings.sh,powernv10,1 \
-	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real
+TEST_NEEDS.test/tools/imc/ += $(LINUX_NEEDS)
+TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
+TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
+TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
+TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
+TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases
+TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible

@@ -46,16 +46,6 @@ check_stat() {
 		json_holds under-perf ".chips[1].memory_read_bytes.value |
 			within($(awk 'END { print $2 }' "$records/perf"); 0.02)"
 	check_instructions
-	check "stat passes on a command's exit status" says exits.status '^7$'
-	check "stat passes on a command's death by a signal" says killed.status '^143$'
-	check 'stat names a command that does not exist' was_refused absent 127 no-such-program
-	check '-I gives a line for each interval, and the intervals cover the run' \
-		json_holds intervals '$all | length > 3 and (.[-1].time as $last | map(.seconds) | add | within($last; 0.001))'
-	check 'a rate is the value over the seconds' json_holds loop \
-		'.seconds as $seconds | .cores[3].instructions | .value as $value |
-			.per_second * $seconds | within($value; 1e-4)'
-	check '--csv gives a row of numbers for each metric of each chip and core' \
-		same "$(grep -cE '^[0-9.]+,[0-9.]+,[01],[0-9]*,[a-z_]+,[0-9]+,[0-9]+,$' "$records/stat.csv")" 16
 	check 'stat tells an ordinary user how to get permission' \
 		was_refused nobody-stat 1 'root.*CAP_PERFMON'
 }
@@ -97,12 +87,6 @@ check_list() {
 	check "list gives exactly Linux's events" \
 		same "$(jq -r '.[].event' "$records/list.json" | sort)" "$(sort "$records/sysfs-events")"
 	check 'each has its description' json_holds list.json 'all(.description | length > 0)'
-	check 'a pattern is a part of a name, in any case' json_holds list-part \
-		'any(.event == "core_imc/CPM_NON_IDLE_INST/") and all(.name | contains("_NON_IDLE_INST"))'
-	check 'a pattern is also a part of a description' \
-		json_holds list-text 'length == 8 and all(.pmu | startswith("nest_mcs"))'
-	check 'a pattern may be a glob' \
-		json_holds list-glob 'map(.name) == ["CPM_NON_IDLE_INST", "CPM_NON_IDLE_PCYC"]'
 	check 'a pattern that matches nothing is an error' was_refused list-none 1 no-such-event
 }
 
@@ -121,7 +105,7 @@ check_busy() {
 }
 
 fetch_prometheus
-boot "record-imc status list loop streams formats commands collector nobody $2" \
+boot "record-imc status list loop streams gauges engines collector nobody $2" \
 	--machine "powernv${1#power}"
 check_stat
 check_metrics

@@ -5,19 +5,31 @@
 # shellcheck disable=SC2016 # the guest expands these
 . test/support/helpers.sh
 
+(($2 > 0)) || bail_out 'RUNS must be at least 1'
+
 mkdir "$work/data"
 phases=$build/test/tools/imc/phases
 capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work/data:/mnt" --cmd "runs=$2"'
+	# A busy host can stall the CPU that should read a ring. imc then says so, and gets another try.
+	profile() {
+		for try in 1 2 3; do
+			"$@" 2>said
+			result=$?
+			grep -q "too late" said || break
+		done
+		cat said >&2
+		return $result
+	}
 	for run in $(seq $runs); do
-		for threads in 1 4; do imc record -o $threads-$run phases $threads; done
+		for threads in 1 4; do profile imc record -o $threads-$run phases $threads; done
 	done
 	cp /bin/phases other
-	imc record -o children taskset 1 sh -c "phases 1 8 & ./other 1 8; wait; exit 7"
+	profile imc record -o children taskset 1 sh -c "phases 1 8 & ./other 1 8; wait; exit 7"
 	echo "status $?"
-	imc record -o moving sh -c "phases 1 2 & for cpu in 1 2 1 2; do taskset -p \$cpu \$!; sleep 0.1; done; wait" >/dev/null
-	imc record -o busy sh -c "taskset 1 phases 1 4 & taskset 2 phases 1 4; wait"
-	taskset 2 imc record -o alone-0 taskset 1 phases 1 4
-	taskset 1 imc record -o alone-1 taskset 2 phases 1 4
+	profile imc record -o moving phases 1 2 moving
+	profile imc record -o busy sh -c "taskset 1 phases 1 4 & taskset 2 phases 1 4; wait"
+	profile taskset 2 imc record -o alone-0 taskset 1 phases 1 4
+	profile taskset 1 imc record -o alone-1 taskset 2 phases 1 4
 	imc record -o children absent
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
@@ -75,7 +87,7 @@ check 'the model says once that a ring wrapped unread' same "$(grep -c 'ring wra
 check 'a CPU that was not traced is named' has 'CPU 1 came online' "$work/err"
 check 'no CPU is called silent while all work' lacks 'gave none' "$work/err"
 
-if (($2)); then
+if (($2 > 1)); then
 	capture "$telemark" --machine "$1" --file "$phases" --engine-options fail-scom=0:1:start:all:offline \
 		--cmd 'imc record sh -c "taskset 1 phases 1 1; taskset 2 phases 1 1"'
 	check 'a CPU whose trace cannot start is named' has 'samples were lost: CPU 1 ran' "$work/err"

@@ -10,6 +10,15 @@ pause=$1
 for letter in a b; do head -c 12M /dev/zero | tr '\0' $letter >$letter; done
 mkfifo pipe
 
+# Only the client's keeper sends anything while a pipe holds the client up.
+is_kept_alive() {
+	dump && eventually has_answered $(($(figure acks-sent log) + 3))
+}
+
+has_answered() {
+	dump && (($(figure acks-sent log) >= $1))
+}
+
 # paused_get COMMAND...
 paused_get() {
 	imc-rdma get 127.0.0.1 "$stag" >pipe 2>error &
@@ -23,7 +32,7 @@ paused_put() {
 	local client=$!
 	exec 3>pipe
 	head -c 6M /dev/zero >&3
-	"$@" 3>&-
+	"$@" 3>&- || kill $client
 	sleep "$pause"
 	head -c 6M /dev/zero >&3
 	exec 3>&-
@@ -31,7 +40,7 @@ paused_put() {
 }
 
 serve --writable a
-check 'a get outlasts a pause' paused_get true
+check "a get keeps its connection alive in a pause, and for $pause s more" paused_get is_kept_alive
 check 'the get is whole' cmp copy a
 paused_get serve --writable b
 check 'a get fails if the server restarts in the pause' same $? 1
@@ -42,6 +51,6 @@ serve --writable a
 paused_put serve --writable b
 check 'a put fails if the server restarts in the pause' same $? 1
 check 'the second run gets nothing' same "$(tr -d b <b | wc -c)" 0
-check 'a put outlasts a pause' paused_put true
+check "a put keeps its connection alive in a pause, and for $pause s more" paused_put is_kept_alive
 check 'the put is whole' cmp b <(head -c 12M /dev/zero)
 finish

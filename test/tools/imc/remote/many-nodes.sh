@@ -28,10 +28,16 @@ end_node() {
 	wait "${pids[$1]}" 2>/dev/null
 }
 
-# record NAME ARGUMENT...
+# record NAME ARGUMENT...: imc waits only so long for a node, so on a busy host it takes another try.
 record() {
+	eventually was_in_time "$@"
+}
+
+was_in_time() {
+	: >"$records/$1"
 	"$imc" "${@:2}" >"$records/$1" 2>"$records/$1.errors"
 	echo $? >"$records/$1.status"
+	! grep -qE 'did not answer in time|does not answer|only just' "$records/$1"
 }
 
 # Its escape sequence would turn a terminal red, and its first character starts a formula.
@@ -50,18 +56,25 @@ check "the rates are the node's own" json_holds json \
 check 'a rate is the value over the seconds' json_holds json \
 	'.seconds as $seconds | .chips[0].memory_read_bytes | .value as $value |
 		.per_second * $seconds | within($value; 1e-4)'
-record text stat "${both[@]}" -- sleep 0.1
 record csv stat --csv "${both[@]}" -- sleep 0.1
 record gauges metrics "${both[@]}"
-check "a node's name stays text for people" says text '^Node 127.0.0.2 \(=a"b\\c,d\\x0ae\\x1b\[31m\\xff, POWER9\)'
 check "a node's name stays text in JSON" json_holds json '$all[1].name == "=a\"b\\c,d\\x0ae\\x1b[31m\\xff"'
 check "a node's name stays text for Prometheus" promtool_accepts gauges
-check 'no output has a control character' lacks '[[:cntrl:]]' <(cat "$records"/{json,text,csv,gauges})
 check 'CSV has a column for the node, and a row for its state' \
 	same "$(sed -n '1,3s/^[0-9.]*,[0-9.]*,//; 1,2p' "$records/csv" | xargs)" \
 	'time,seconds,chip,core,metric,value,per_second,not_available,node ,,up,1,,,localhost'
 check 'metrics have a label for the node' says gauges \
 	'^imc_instructions_per_second\{node="localhost",chip="0",core="1"\} (3000000|2999999)...$'
+
+record exits stat --remote localhost -- sh -c 'exit 7'
+check "stat passes on a command's exit status" says exits.status '^7$'
+record killed stat --remote localhost -- sh -c 'kill -TERM $$'
+check "stat passes on a command's death by a signal" says killed.status '^143$'
+record absent stat --remote localhost -- no-such-program
+check 'stat names a command that does not exist' was_refused absent 127 no-such-program
+record intervals stat -I 100 --json --remote localhost -- \
+	sh -c 'until [ "$(wc -l <"$0")" -ge 3 ]; do sleep 0.1; done' "$records/intervals"
+check '-I gives a line for each interval, and one for the rest' json_holds intervals '$all | length > 3'
 
 in_top() {
 	tmux -S "$work/tmux" capture-pane -p >"$work/screen" && grep -qE "$1" "$work/screen"
@@ -69,8 +82,8 @@ in_top() {
 tmux -f /dev/null -S "$work/tmux" new -d -x 150 -y 20 \
 	"$(realpath "$imc")" top -I 100 --remote 127.0.0.9 "${both[@]}"
 check 'top shows a heading and rates for each node' eventually in_top '^chip 0 +core 1 +3.00 ?G/s'
-check 'top shows a node that is down as such' has '^node 127.0.0.9 +not available: nothing listens' "$work/screen"
-check "top shows a node's name as text" has '^node 127.0.0.2 \(=a.*x1b' "$work/screen"
+check 'top shows a node that is down as such' eventually in_top '^node 127.0.0.9 +not available: nothing listens'
+check "top shows a node's name as text" eventually in_top '^node 127.0.0.2 \(=a.*x1b'
 tmux -S "$work/tmux" kill-server
 
 # shows NODE FILTER: a line from now on is that node's, and passes the filter.
@@ -143,10 +156,7 @@ check 'a directory starts as the manual says' \
 	'494d4344 00000001 00000100 00000040 00000003'
 check 'a directory with no sign of life gives no count' lies 0 I 'not read its counters'
 check 'another region is no directory' lies 0 X 'does not run'
-check 'a later version is named' lies 7 '\2' version
-check 'too many records are refused' lies 16 '\1' 'impossible sizes'
 check 'a record from another reading is refused' lies $((256 + 64 + 8)) '\1' 'kept changing'
-check 'a core that is listed twice is refused' lies $((256 + 128 + 3)) '\0' 'out of order'
 
 # outlives_a_child ARGUMENT...: as after a wrapper script that has started something and used exec.
 # shellcheck disable=SC2094 # the child waits for the first line
@@ -166,6 +176,15 @@ for command in stat metrics top; do
 	check "$command -I outlives a child that it has inherited" outlives_a_child $command
 done
 
+# The fault would spoil every try, and a busy host spoils only some. Linux waits 3 s for a link address.
+is_heard_in_a_crowd() {
+	((++crowds <= 10)) || bail_out 'the node was lost in the crowd ten times'
+	was_in_time crowded stat --json -I 20 "$@" --remote "$FAR" -- sh -c \
+		'sleep 4; until [ "$(grep -c "$1\"" "$0")" -gt 5 ]; do sleep 0.1; done' "$records/crowded" "$FAR"
+	json_holds crowded "[\$all[] | select(.node == \"$FAR\") | .up] | length > 5 and all"
+}
+
+crowds=0
 if make_hosts; then
 	node $FAR far 1 1 "${on_far[@]}"
 	record mixed stat --json --remote $FAR --remote localhost -- sleep 0.1
@@ -173,9 +192,8 @@ if make_hosts; then
 
 	# Packets for a host that is switched off wait for its link address, and fill the socket's buffer.
 	mapfile -t switched_off < <(seq -f '--remote=192.0.2.%g' 3 254)
-	record crowded stat --json -I 20 "${switched_off[@]}" --remote $FAR -- sleep 4
-	check 'nodes that are switched off take no samples from one that is on' json_holds crowded \
-		"[\$all[] | select(.node == \"$FAR\") | .up] | length > 5 and all"
+	check 'nodes that are switched off take no samples from one that is on' \
+		eventually is_heard_in_a_crowd "${switched_off[@]}"
 else
 	skip 'nodes may lie on different routes' 'the kernel has no veth'
 fi

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The local source, on a machine whose cores and microcode come and go. */
 #include <endian.h>
+#include <math.h>
 
 #include "external/imc/linux/device-tree.h"
 #include "external/imc/linux/mapped.h"
@@ -48,6 +49,20 @@ TEST(a_sample_has_the_gain_since_the_last_and_the_total_since_the_start)
 		reading = reading_at(source->sample(source), 1, 0, MEMORY_READ);
 		assert_amount(reading, counts * BYTES_PER_COUNT);
 		assert_int_equal(reading->total, total * BYTES_PER_COUNT);
+	}
+}
+
+TEST(the_intervals_cover_the_run)
+{
+	struct source *source = start();
+	double covered = 0;
+
+	for (int i = 0; i < 5; i++) {
+		const struct sample *sample = source->sample(source);
+
+		assert_true(sample->seconds > 0);
+		covered += sample->seconds;
+		assert_true(fabs(covered - sample->elapsed) < 1e-9);
 	}
 }
 
