@@ -23,6 +23,8 @@ function launcher_rules(tool,    top, low)
 	rule(top "qemu/", low "|" top "(qemu|initramfs|wire)/")
 	rule(top "run/session[.]c", low "|" top "[a-z]+/")
 	rule(top "run/", low "|" top "(run|qemu|initramfs|wire)/")
+	# A new folder needs a rule of its own.
+	rule(top "[^/]*/", "$")
 }
 
 # commands -> top, status, record, registers, verify, remote, report -> linux -> sample
@@ -34,6 +36,7 @@ function imc_rules(base,    rooms, i)
 	for (i in rooms)
 		rule("external/imc/" rooms[i] "/", base "(" rooms[i] "|linux|sample)/")
 	rule("external/imc/(commands/|[^/]*$)", base)
+	rule("external/imc/", "$")
 }
 
 function choose_rule(    layouts, tool, program)

@@ -80,7 +80,8 @@ follow() {
 	local place=$1:$2 block=$blocks/$2
 
 	case $pace,$3,$4 in
-	quick,*,slow) ;;
+	quick,diff,slow) ;;
+	quick,sh,slow) check "$place: the commands are well formed" is_plausible "$block" ;;
 	*,diff,) check "$place: the change applies" applies "$block" ;;
 	*,sh, | *,sh,slow)
 		check "$place: the commands succeed" runs "$block"

@@ -32,6 +32,7 @@ for command in stat metrics list registers; do
 	check "$command says that this machine has no IMC" \
 		refuses_in_one_line 1 'has no IMC|CONFIG_PERF_EVENTS' "$imc" "$command"
 done
+check 'a DSCP is below 64' refuses_in_one_line 2 'dscp' "$imc" stat --remote localhost --dscp 64
 "$imc" status --json >"$records/run" 2>"$records/run.errors"
 check 'status succeeds on a machine without IMC' same $? 0
 check 'status says that this machine has no IMC, with advice' json_holds run \

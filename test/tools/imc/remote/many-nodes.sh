@@ -30,7 +30,10 @@ end_node() {
 
 # record NAME ARGUMENT...: imc waits only so long for a node, so on a busy host it takes another try.
 record() {
-	eventually was_in_time "$@"
+	for _ in 1 2 3 4 5; do
+		was_in_time "$@" && return
+		echo "# $1: a node did not answer in time"
+	done
 }
 
 was_in_time() {

@@ -55,14 +55,18 @@ TEST(an_event_adds_its_worth_where_it_was_counted_and_nowhere_else)
 {
 	for_each_item(example, examples) {
 		const struct sample *sample = sample_of(example);
-		double sum = 0;
+		const struct reading *reading = reading_at(sample, 1, 1, example->metric);
+		const char *name = metric_kinds[example->metric].name;
+		double sum = 0, due = 10.0 * example->worth;
 
-		assert_int_equal(reading_at(sample, 1, 1, example->metric)->gap, GAP_NONE);
-		assert_int_equal(reading_at(sample, 1, 1, example->metric)->amount,
-				 10L * example->worth);
+		if (reading->gap != GAP_NONE)
+			fail_msg("%s on %s is not available: %s", name, example->processor,
+				 gap_text(reading->gap));
 		for (size_t i = 0; i < sample->count; i++)
 			sum += sample->places[i].readings[example->metric].amount;
-		assert_int_equal(sum, 10L * example->worth);
+		if (reading->amount != due || sum != due)
+			fail_msg("%s on %s: %s added %.0f there and %.0f in all, not %.0f", name,
+				 example->processor, example->event, reading->amount, sum, due);
 	}
 }
 
