@@ -15,8 +15,9 @@ is_kept_alive() {
 	dump && eventually has_answered $(($(figure acks-sent log) + 3))
 }
 
+# The subshell keeps the wait in dump from resetting the wait for this.
 has_answered() {
-	dump && (($(figure acks-sent log) >= $1))
+	(dump) && (($(figure acks-sent log) >= $1))
 }
 
 # paused_get COMMAND...
