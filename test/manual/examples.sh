@@ -49,9 +49,12 @@ runs() {
 	return 1
 }
 
+# A reader may have added lines at the same places, so only a hunk's last line has to match.
 applies() {
-	capture patch -d "$tree" -p1 --fuzz=0 --forward --input "$1"
-	same "$status" 0 || { note <"$work/out" && false; }
+	awk -F '[ ,]' '/^@@/ { print "@@", $2 - 1 "," $3 - 1, "+" $4 + 1 "," $5 - 1, "@@"; getline; next } 1' \
+		"$1" >"$work/patch"
+	capture git -C "$tree" apply --unidiff-zero "$work/patch"
+	same "$status" 0 || { note <"$work/err" && false; }
 }
 
 # prints FILE: the last example printed each of these lines.

@@ -1,27 +1,51 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Each metric, from the counters of a fake machine to the reports. */
+#include <string.h>
+
 #include "external/imc/linux/sysfs.h"
 #include "external/imc/report/report.h"
 #include "machine.h"
 #include "samples.h"
 
-/* A new metric needs a row here, which says what one count of an event adds to it. */
+/* Each term needs a row here, which says what one count of its event adds to the metric. */
 static const struct example {
 	enum metric metric;
 	const char *processor, *pmu, *event;
 	int worth; /* the catalog's scale, times the term's weight */
 } examples[] = {
 	{ MEMORY_READ, "power9", "nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 256 * 64 },
+	{ MEMORY_READ, "power9", "nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT23", 256 * 64 },
+	{ MEMORY_READ, "power9", "nest_mcs23_imc", "PM_MCS23_128B_RD_DISP_PORT01", 256 * 64 },
+	{ MEMORY_READ, "power9", "nest_mcs23_imc", "PM_MCS23_128B_RD_DISP_PORT23", 256 * 64 },
+	{ MEMORY_WRITTEN, "power9", "nest_mcs01_imc", "PM_MCS01_128B_WR_DISP_PORT01", 256 * 64 },
+	{ MEMORY_WRITTEN, "power9", "nest_mcs01_imc", "PM_MCS01_128B_WR_DISP_PORT23", 256 * 64 },
+	{ MEMORY_WRITTEN, "power9", "nest_mcs23_imc", "PM_MCS23_128B_WR_DISP_PORT01", 256 * 64 },
+	{ MEMORY_WRITTEN, "power9", "nest_mcs23_imc", "PM_MCS23_128B_WR_DISP_PORT23", 256 * 64 },
+	{ MEMORY_READ, "power10", "nest_mcs01_imc", "PM_MCS_128B_RD_DATA_BLOCKS_MC0_CHAN01",
+	  4096 * 128 },
+	{ MEMORY_READ, "power10", "nest_mcs01_imc", "PM_MCS_128B_RD_DATA_BLOCKS_MC1_CHAN01",
+	  4096 * 128 },
+	{ MEMORY_READ, "power10", "nest_mcs23_imc", "PM_MCS_128B_RD_DATA_BLOCKS_MC2_CHAN01",
+	  4096 * 128 },
 	{ MEMORY_READ, "power10", "nest_mcs23_imc", "PM_MCS_128B_RD_DATA_BLOCKS_MC3_CHAN01",
 	  4096 * 128 },
-	{ MEMORY_WRITTEN, "power9", "nest_mcs23_imc", "PM_MCS23_128B_WR_DISP_PORT23", 256 * 64 },
 	{ MEMORY_WRITTEN, "power10", "nest_mcs01_imc", "PM_MCS_64B_WR_DATA_BLOCKS_MC0_CHAN01",
+	  4096 * 64 },
+	{ MEMORY_WRITTEN, "power10", "nest_mcs01_imc", "PM_MCS_64B_WR_DATA_BLOCKS_MC1_CHAN01",
+	  4096 * 64 },
+	{ MEMORY_WRITTEN, "power10", "nest_mcs23_imc", "PM_MCS_64B_WR_DATA_BLOCKS_MC2_CHAN01",
+	  4096 * 64 },
+	{ MEMORY_WRITTEN, "power10", "nest_mcs23_imc", "PM_MCS_64B_WR_DATA_BLOCKS_MC3_CHAN01",
 	  4096 * 64 },
 	{ INSTRUCTIONS, "power9", "core_imc", "CPM_NON_IDLE_INST", 512 },
 	{ INSTRUCTIONS, "power10", "core_imc", "CPM_NON_IDLE_INST", 1 },
-	{ USER_INSTRUCTIONS, "power9", "core_imc", "CPM_MSR_PROB_INST", 512 },
+	{ USER_INSTRUCTIONS, "power9", "core_imc", "CPM_MSR_AJUNCT_INST", 512 },
 	{ USER_INSTRUCTIONS, "power10", "core_imc", "CPM_ADJUNCT_INST", 1 },
+	{ USER_INSTRUCTIONS, "power9", "core_imc", "CPM_MSR_PROB_INST", 512 },
+	{ USER_INSTRUCTIONS, "power10", "core_imc", "CPM_PROB_INST", 1 },
 	{ KERNEL_INSTRUCTIONS, "power9", "core_imc", "CPM_MSR_HV_INST", 512 },
+	{ KERNEL_INSTRUCTIONS, "power10", "core_imc", "CPM_HV_INST", 1 },
+	{ KERNEL_INSTRUCTIONS, "power9", "core_imc", "CPM_MSR_PRIV_INST", 512 },
 	{ KERNEL_INSTRUCTIONS, "power10", "core_imc", "CPM_PRIV_INST", 1 },
 };
 
@@ -122,6 +146,27 @@ TEST(every_term_names_an_event_of_a_catalog)
 	for (long i = 0; i < end - terms; i++)
 		if (!found[i])
 			fail_msg("no catalog has %s in %s", terms[i]->event, terms[i]->unit);
+}
+
+static bool require_example(const struct term *term, void *context)
+{
+	/* The second choice has a test of its own. */
+	bool has_example = !strncmp(term->event, "CPM_CS_INST", strlen("CPM_CS_INST"));
+
+	(void)context;
+	for_each_item(example, examples)
+		has_example |=
+			example->metric == term->metric && !strcmp(example->event, term->event);
+	if (!has_example)
+		fail_msg("%s needs a row in examples[] for %s", metric_kinds[term->metric].name,
+			 term->event);
+	return false;
+}
+
+TEST(every_term_has_an_example)
+{
+	for (enum metric metric = 0; metric < METRICS; metric++)
+		metric_find_terms(metric, require_example, NULL);
 }
 
 TEST(the_second_choice_of_events_counts_only_if_the_first_is_absent)
