@@ -171,7 +171,7 @@ stop_server TERM
 : >table
 (ulimit -n 1024 && exec imc-rdma serve many/* >table) &
 server=$!
-eventually test -s table
+eventually awk 'END { exit NR < 4095 }' table
 check 'serve takes 4095 files with 1024 descriptors' gets <(echo 4095) "$(stag_of 4095)"
 
 # Neither can be mapped.

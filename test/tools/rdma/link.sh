@@ -30,11 +30,17 @@ check "a server answers with its peer's DSCP" \
 	marks input 'ip dscp 8' "${get[@]}" --dscp 8
 check 'a server warns of a DSCP that is not its own' has 'warning.*0x20.*0xb8' log
 
-# counts NAME LEAST MOST ARGUMENT...: a figure of a get.
+# counts NAME LEAST MOST ARGUMENT...: a figure of a get. A stalled host causes resends, which
+# change the figures, so such a run gets another try.
 counts() {
-	imc-rdma "${get[@]}" --stats "${@:4}" 2>stats && cmp copy data &&
-		(($(figure "$1" stats) >= $2 && $(figure "$1" stats) <= $3)) ||
-		! note <stats
+	for _ in 1 2 3 4 5; do
+		imc-rdma "${get[@]}" --stats "${@:4}" 2>stats || break
+		cmp copy data || break
+		(($(figure "$1" stats) >= $2 && $(figure "$1" stats) <= $3)) && return
+		(($(figure resends stats) > 0)) || break
+	done
+	note <stats
+	return 1
 }
 
 check '--payload-size sets the packets' \
