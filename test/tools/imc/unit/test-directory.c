@@ -216,3 +216,17 @@ TEST(no_part_of_a_directory_passes_for_the_whole)
 		assert_non_null(directory_parse(part, size, &snapshot));
 	}
 }
+
+/* A later release may put a metric there, and its collector must not take that for a count of 0. */
+TEST(a_place_that_the_node_does_not_fill_says_so)
+{
+	const struct directory_record *chip = &directory.records[0];
+	bool is_filled[COUNTS_IN_RECORD] = { false };
+
+	start();
+	for (enum metric metric = 0; metric < METRICS; metric++)
+		if (place_has(&places[0], metric) && directory_slot(metric) >= 0)
+			is_filled[directory_slot(metric)] = true;
+	for (int slot = 0; slot < COUNTS_IN_RECORD; slot++)
+		assert_int_equal(from_be32(chip->counts[slot].gap), is_filled[slot] ? 0 : 9);
+}

@@ -71,8 +71,9 @@ TEST(every_gap_has_a_text_of_its_own)
 TEST(a_node_s_numbers_keep_their_published_meanings)
 {
 	static const enum gap published[] = {
-		GAP_NONE,	   GAP_OFFLINE,	      GAP_JUST_ONLINE,	GAP_NO_NEST,   GAP_UNMAPPED,
-		GAP_NO_NEST_EVENT, GAP_NO_CORE_EVENT, GAP_NEST_STOPPED, GAP_WENT_BACK,
+		GAP_NONE,      GAP_OFFLINE,	  GAP_JUST_ONLINE,   GAP_NO_NEST,
+		GAP_UNMAPPED,  GAP_NO_NEST_EVENT, GAP_NO_CORE_EVENT, GAP_NEST_STOPPED,
+		GAP_WENT_BACK, GAP_NOT_SERVED,
 	};
 
 	for (uint32_t number = 0; number < 100; number++)
