@@ -55,12 +55,12 @@ static bool stop_half(struct core *core, const struct engine *engine)
 
 /* Inlined, these would make every core save registers for the sake of fused ones. */
 
-static NOT_INLINED bool start_second_half(struct core *core)
+static HOT_PATH NOT_INLINED bool start_second_half(struct core *core)
 {
 	return start_half(core, &core->engines[1]);
 }
 
-static NOT_INLINED bool stop_second_half(struct core *core)
+static HOT_PATH NOT_INLINED bool stop_second_half(struct core *core)
 {
 	return stop_half(core, &core->engines[1]);
 }
