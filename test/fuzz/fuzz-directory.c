@@ -62,9 +62,9 @@ void make_seeds(void)
 {
 	static struct directory before, now;
 	struct place places[] = {
-		{ 0, WHOLE_CHIP, { [MEMORY_READ].amount = 4096 } },
-		{ 0, 2, { [INSTRUCTIONS].amount = 99 } },
-		{ 8, WHOLE_CHIP, { [MEMORY_READ].gap = GAP_NO_NEST } },
+		{ .chip = 0, .core = WHOLE_CHIP, .readings = { [MEMORY_READ].amount = 4096 } },
+		{ .chip = 0, .core = 2, .readings = { [INSTRUCTIONS].amount = 99 } },
+		{ .chip = 8, .core = WHOLE_CHIP, .readings = { [MEMORY_READ].gap = GAP_NO_NEST } },
 	};
 	struct sample sample = { .places = places, .count = ARRAY_SIZE(places) };
 	size_t size = offsetof(struct directory, records[ARRAY_SIZE(places)]);

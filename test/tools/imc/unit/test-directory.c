@@ -158,10 +158,12 @@ TEST(a_gap_that_has_ended_still_spoils_its_interval)
 
 TEST(a_new_core_leaves_the_others_their_counts)
 {
-	struct place more[] = { { 8, WHOLE_CHIP, {} },
-				{ 8, 0, {} },
-				{ 8, 2, {} },
-				{ 8, 5, { [INSTRUCTIONS].amount = 3 } } };
+	struct place more[] = {
+		{ .chip = 8, .core = WHOLE_CHIP },
+		{ .chip = 8, .core = 0 },
+		{ .chip = 8, .core = 2 },
+		{ .chip = 8, .core = 5, .readings = { [INSTRUCTIONS].amount = 3 } }
+	};
 
 	start();
 	places[2].readings[INSTRUCTIONS].amount = 1000;

@@ -13,20 +13,32 @@
 #define ODD_TEXT "=a\"b\\c,d\ne\033[31m\xff"
 
 static struct place places[] = {
-	{ 0, WHOLE_CHIP, { [MEMORY_READ] = { .amount = 4096, .total = 9000 } } },
-	{ 0,
-	  3,
-	  { [INSTRUCTIONS].amount = 5000,
-	    [USER_INSTRUCTIONS].amount = 3000,
-	    [KERNEL_INSTRUCTIONS].amount = 1000 } },
-	{ 1, WHOLE_CHIP, { [MEMORY_READ].gap = GAP_NO_NEST, [MEMORY_WRITTEN].gap = GAP_NO_NEST } },
+	{ .chip = 0,
+	  .core = WHOLE_CHIP,
+	  .readings = { [MEMORY_READ] = { .amount = 4096, .total = 9000 } } },
+	{ .core = 3,
+	  .readings = { [INSTRUCTIONS].amount = 5000,
+			[USER_INSTRUCTIONS].amount = 3000,
+			[KERNEL_INSTRUCTIONS].amount = 1000 } },
+	{ .chip = 1,
+	  .core = WHOLE_CHIP,
+	  .readings = { [MEMORY_READ].gap = GAP_NO_NEST, [MEMORY_WRITTEN].gap = GAP_NO_NEST } },
 };
-static const struct sample local = { 6, 2, places, ARRAY_SIZE(places), NULL, NULL };
+static const struct sample local = {
+	.elapsed = 6, .seconds = 2, .places = places, .count = ARRAY_SIZE(places)
+};
 
 static const struct node odd = { ODD_TEXT, ODD_TEXT, "POWER9", NULL };
 static const struct node lost = { "far", NULL, NULL, "it does not answer" };
-static const struct sample down = { 6, 2, places, ARRAY_SIZE(places), &lost, NULL };
-static const struct sample up = { 6, 2, places, ARRAY_SIZE(places), &odd, &down };
+static const struct sample down = {
+	.elapsed = 6, .seconds = 2, .places = places, .count = ARRAY_SIZE(places), .node = &lost
+};
+static const struct sample up = { .elapsed = 6,
+				  .seconds = 2,
+				  .places = places,
+				  .count = ARRAY_SIZE(places),
+				  .node = &odd,
+				  .next = &down };
 
 TEST(text_has_amounts_rates_shares_and_reasons)
 {

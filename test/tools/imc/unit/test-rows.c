@@ -13,7 +13,9 @@ static void start(void)
 
 static struct place core(int number, double instructions)
 {
-	return (struct place){ 0, number, { [INSTRUCTIONS].amount = instructions } };
+	return (struct place){ .chip = 0,
+			       .core = number,
+			       .readings = { [INSTRUCTIONS].amount = instructions } };
 }
 
 static void add(struct place *places, size_t count)
@@ -28,11 +30,18 @@ TEST(each_node_has_a_heading_then_memory_then_cores_unless_it_is_down)
 						HEADING };
 	static const struct node up = { .peer = "a" },
 				 down = { .peer = "b", .down_because = "off" };
-	struct place places[] = { { 0, WHOLE_CHIP, {} }, core(0, 1), { 1, WHOLE_CHIP, {} } };
+	struct place places[] = { { .chip = 0, .core = WHOLE_CHIP },
+				  core(0, 1),
+				  { .chip = 1, .core = WHOLE_CHIP } };
 	struct sample second = { .places = places, .count = 3, .node = &down };
 
 	start();
-	rows_add_sample(&rows, &(struct sample){ 1, 1, places, 3, &up, &second });
+	rows_add_sample(&rows, &(struct sample){ .elapsed = 1,
+						 .seconds = 1,
+						 .places = places,
+						 .count = 3,
+						 .node = &up,
+						 .next = &second });
 	assert_int_equal(rows.count, ARRAY_SIZE(expected));
 	for (size_t i = 0; i < rows.count; i++)
 		assert_int_equal(rows.all[i].metric, expected[i]);
@@ -84,7 +93,9 @@ TEST(the_scale_is_the_least_round_rate_above_those_in_view)
 {
 	start();
 	add((struct place[]){ core(0, 2 * 2.1e9) }, 1);
-	add((struct place[]){ { 0, WHOLE_CHIP, { [MEMORY_READ].amount = 6 << 20 } },
+	add((struct place[]){ { .chip = 0,
+				.core = WHOLE_CHIP,
+				.readings = { [MEMORY_READ].amount = 6 << 20 } },
 			      core(0, 2 * 1.5e6) },
 	    2);
 	assert_int_equal(rows_scale(&rows, true, 1), 2000000);

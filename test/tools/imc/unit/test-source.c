@@ -2,9 +2,11 @@
 /* The local source, on a machine whose cores and microcode come and go. */
 #include <endian.h>
 #include <math.h>
+#include <sanitizer/lsan_interface.h>
 
 #include "external/imc/linux/device-tree.h"
 #include "external/imc/linux/mapped.h"
+#include "external/imc/linux/source.h"
 #include "external/imc/linux/sysfs.h"
 #include "machine.h"
 #include "samples.h"
@@ -211,4 +213,28 @@ TEST(a_nest_is_mapped_only_if_ram_covers_all_of_it)
 	place_nests("0-ffff : System RAM\n");
 	machine_put("ELF", "/proc/vmcore");
 	assert_false(nest_is_mapped(1));
+}
+
+TEST(a_plan_can_have_more_columns_than_there_are_metrics)
+{
+	static const struct metric_kind kind = { .per_core = true };
+	struct term terms[METRICS + 3];
+	struct plan plan = { 0 };
+	const struct sample *sample;
+	struct source *source;
+
+	machine_boot("power9");
+	for (size_t i = 0; i < ARRAY_SIZE(terms); i++) {
+		terms[i] = (struct term){ 0, "core", "CPM_NON_IDLE_INST", (double)i + 1 };
+		plan_add_column(&plan, &kind);
+		assert_true(plan_add_term(&plan, &terms[i]));
+	}
+	source = source_open_plan(&plan);
+	__lsan_ignore_object(source);
+	run(1, 1, 2);
+	sample = source->sample(source);
+	assert_int_equal(sample->count, MACHINE_CHIPS * MACHINE_CORES);
+	for (size_t i = 0; i < ARRAY_SIZE(terms); i++)
+		assert_amount(reading_in(&sample->places[3], i),
+			      (i + 1) * 2 * INSTRUCTIONS_PER_COUNT);
 }
