@@ -73,7 +73,7 @@ TEST(a_node_s_numbers_keep_their_published_meanings)
 	static const enum gap published[] = {
 		GAP_NONE,      GAP_OFFLINE,	  GAP_JUST_ONLINE,   GAP_NO_NEST,
 		GAP_UNMAPPED,  GAP_NO_NEST_EVENT, GAP_NO_CORE_EVENT, GAP_NEST_STOPPED,
-		GAP_WENT_BACK, GAP_NOT_SERVED,
+		GAP_WENT_BACK, GAP_NOT_SERVED,	  GAP_NOT_MODELLED,
 	};
 
 	for (uint32_t number = 0; number < 100; number++)

@@ -184,3 +184,20 @@ TEST(a_catalog_s_text_stays_text)
 		assert_plain(text);
 	}
 }
+
+TEST(the_list_marks_an_event_that_is_not_modelled_in_every_format)
+{
+	add_catalog();
+	machine_put("9", PMU_FOLDER "/core_imc/type");
+	for (enum list_format format = LIST_TEXT; format <= LIST_CSV; format++) {
+		const char *mark = format == LIST_TEXT ? "/ [not modelled]\n" : "no model feeds";
+		AUTO_FREE char *fed = NULL, *unfed = NULL;
+
+		machine_put("core 0x8\n", MODELLED_COUNTERS);
+		fed = PRINTED(report_events(out, "IDLE_INST", format));
+		machine_put("core 0x80\nnest 0x8\n", MODELLED_COUNTERS);
+		unfed = PRINTED(report_events(out, "IDLE_INST", format));
+		assert_null(strstr(fed, mark));
+		assert_contains(unfed, mark);
+	}
+}

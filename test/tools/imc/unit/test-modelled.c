@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* Events that an emulator's model does not feed. */
+#include "external/imc/linux/source.h"
+#include "external/imc/linux/sysfs.h"
+#include "machine.h"
+#include "samples.h"
+
+static struct pmu_event core_event(const char *name)
+{
+	struct pmu_event event;
+
+	assert_true(pmu_find_event("core_imc", name, &event));
+	return event;
+}
+
+static void model_feeds(const char *first, const char *second, const char *condition)
+{
+	AUTO_FREE char *table = format_text("core %#lx\ncore %#lx%s\n", core_event(first).config,
+					    core_event(second).config, condition);
+
+	machine_put(table, MODELLED_COUNTERS);
+}
+
+TEST(a_real_machine_feeds_every_event_and_an_emulator_without_its_model_none)
+{
+	machine_boot("power9");
+	assert_false(core_event("CPM_CS_FLOP").is_not_modelled);
+	machine_put("\n", MODELLED_COUNTERS);
+	assert_true(core_event("CPM_CS_FLOP").is_not_modelled);
+}
+
+TEST(a_metric_is_not_available_if_any_of_its_events_is_not_modelled)
+{
+	static const char *const halves[] = { "CPM_MSR_AJUNCT_INST", "CPM_MSR_PROB_INST" };
+
+	for_each_item(half, halves) {
+		const struct sample *sample;
+		struct source *source;
+
+		machine_boot("power9");
+		model_feeds("CPM_CS_FLOP", *half, "");
+		source = machine_source();
+		sample = source->sample(source);
+		assert_int_equal(reading_at(sample, 0, 1, USER_INSTRUCTIONS)->gap,
+				 GAP_NOT_MODELLED);
+	}
+}
+
+TEST(an_event_that_needs_a_nest_is_not_modelled_without_one)
+{
+	machine_boot("power9");
+	model_feeds("CPM_CS_FLOP", "CPM_CS_FROM_MEM_LOCAL", " while-nest-counts");
+	assert_false(core_event("CPM_CS_FLOP").needs_nest);
+	assert_true(core_event("CPM_CS_FROM_MEM_LOCAL").needs_nest);
+	assert_false(core_event("CPM_CS_FROM_MEM_LOCAL").is_not_modelled);
+
+	machine_remove(PMU_FOLDER "/nest_");
+	assert_true(core_event("CPM_CS_FROM_MEM_LOCAL").is_not_modelled);
+	assert_false(core_event("CPM_CS_FLOP").is_not_modelled);
+}
