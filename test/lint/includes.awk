@@ -27,14 +27,15 @@ function launcher_rules(tool,    top, low)
 	rule(top "[^/]*/", "$")
 }
 
-# commands -> top, status, record, registers, verify, remote, report -> linux -> sample
+# commands -> top, status, record, registers, verify, remote, report -> engines -> linux -> sample
 function imc_rules(base,    rooms, i)
 {
 	rule("external/imc/sample/", base "sample/")
-	rule("external/imc/top/", base "(top|report|linux|sample)/")
-	split("status record registers verify remote report linux", rooms)
+	rule("external/imc/linux/", base "(linux|sample)/")
+	rule("external/imc/top/", base "(top|report|engines|linux|sample)/")
+	split("status record registers verify remote report engines", rooms)
 	for (i in rooms)
-		rule("external/imc/" rooms[i] "/", base "(" rooms[i] "|linux|sample)/")
+		rule("external/imc/" rooms[i] "/", base "(" rooms[i] "|engines|linux|sample)/")
 	rule("external/imc/(commands/|[^/]*$)", base)
 	rule("external/imc/", "$")
 }

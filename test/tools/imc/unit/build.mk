@@ -23,7 +23,7 @@ $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): $(call imc_unit_objects,$(IMC
 	$(filter-out external/imc/main.c external/imc/command%,$(IMC_TOOL_SOURCES))) | $(BUILTIN_CATALOGS)
 
 # These two bring their own fakes.
-$(BUILD)/$(IMC_UNIT)/test-nest-clock: $(call imc_unit_objects,external/imc/linux/nest-clock.c)
+$(BUILD)/$(IMC_UNIT)/test-nest-clock: $(call imc_unit_objects,external/imc/engines/nest-clock.c)
 $(BUILD)/$(IMC_UNIT)/test-registers: WRAPPED := ioctl
 $(BUILD)/$(IMC_UNIT)/test-registers: $(call imc_unit_objects,hw/imc/describe.c hw/imc/generation.c \
 	$(addprefix external/imc/,linux/device-tree.c linux/files.c registers/compare.c registers/prd.c registers/read.c))

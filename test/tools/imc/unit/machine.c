@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "external/imc/linux/source.h"
+#include "external/imc/engines/source.h"
 #include "external/imc/linux/sysfs.h"
 #include "unit.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Events that an emulator's model does not feed. */
-#include "external/imc/linux/source.h"
+#include "external/imc/engines/source.h"
 #include "external/imc/linux/sysfs.h"
 #include "machine.h"
 #include "samples.h"

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "external/imc/linux/nest-clock.h"
+#include "external/imc/engines/nest-clock.h"
 #include "external/imc/linux/perf.h"
 #include "unit.h"
 

@@ -6,7 +6,7 @@
 
 #include "external/imc/linux/device-tree.h"
 #include "external/imc/linux/mapped.h"
-#include "external/imc/linux/source.h"
+#include "external/imc/engines/source.h"
 #include "external/imc/linux/sysfs.h"
 #include "machine.h"
 #include "samples.h"
