@@ -25,7 +25,7 @@ $(BUILD)/ppc64le/$(IMC_BUILTIN): $(IMC_BUILTIN:.o=.S) $(BUILTIN_CATALOGS) FORCE 
 # The linker would warn that looking up names loads libraries. remote/address.c prevents that.
 $(BUILD)/guest/bin/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o) $(BUILD)/ppc64le/$(IMC_BUILTIN) FORCE
 	$(call link,$(CROSS)gcc -static -s -Xlinker --no-warnings $(inputs) \
-		$(GUEST_JSON_C)/usr/lib/powerpc64le-linux-gnu/libjson-c.a -o $@)
+		$(GUEST_JSON_C)/usr/lib/powerpc64le-linux-gnu/libjson-c.a -lm -o $@)
 
 $(BUILD)/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/host/$(IMC_BUILTIN) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) -ljson-c -lm -o $@)

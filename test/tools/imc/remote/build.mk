@@ -13,7 +13,7 @@ $(BUILD)/host/test/tools/imc/remote/%.o tidy/test/tools/imc/remote/%: PART_CFLAG
 $(MADE_UP_NODE): $(patsubst %.c,$(BUILD)/host/%.o,test/tools/imc/remote/made-up-node.c \
 		$(wildcard external/imc/remote/directory*.c external/imc/sample/*.c) \
 		$(COMMON_SOURCES) external/rdma/support/peer.c) $(RDMA_LIBRARY) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -lm -o $@)
 
 TEST_NEEDS.test/tools/imc/remote/many-nodes.sh += $(MADE_UP_NODE) fetched/prometheus
 BENCH_NEEDS += $(MADE_UP_NODE) $(BUILD)/imc

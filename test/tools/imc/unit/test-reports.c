@@ -102,7 +102,7 @@ TEST(a_node_that_is_down_has_a_reason_and_none_of_its_old_counts)
 		text, "Node far, for 2.00 s up to 6.00 s:\nnot available (it does not answer)\n");
 	assert_contains(
 		json,
-		"\"up\":false,\"not_available\":\"it does not answer\",\"chips\":[],\"cores\":[]}");
+		"\"up\":false,\"not_available\":\"it does not answer\",\"chips\":[],\"cores\":[],");
 	assert_string_equal(csv, "6.000000,2.000000,,,up,0,,\"it does not answer\",\"far\"\n");
 	assert_contains(series, "\nimc_up{node=\"far\"} 0\n");
 	assert_null(strstr(series, "_total{node=\"far\""));
