@@ -21,6 +21,19 @@ for interval in 0 -5 10x nan ''; do
 	check "'$interval' is no interval" \
 		refuses_in_one_line 2 "'$interval'" "$imc" stat -I "$interval"
 done
+for option in --event=x --group=numa --task -r2; do
+	check "$option is not for other nodes" \
+		refuses_in_one_line 2 'cannot be used with --remote' "$imc" stat "$option" --remote localhost true
+done
+for option in --task -r2; do
+	check "$option needs a command" refuses_in_one_line 2 'needs a command' "$imc" stat "$option"
+done
+check '-r needs a run' refuses_in_one_line 2 "not '0'" "$imc" stat -r 0 true
+check '-r has no intervals' refuses_in_one_line 2 together "$imc" stat -r 2 -I 100 true
+check 'the groups are named' refuses_in_one_line 2 'roofline or numa' "$imc" stat --group flops
+check 'an event has a name' refuses_in_one_line 2 "not 'a,'" "$imc" stat -e a,
+check 'a bad file for -o is found before the command runs' \
+	refuses_in_one_line 1 'cannot write.*No such file' "$imc" stat -o "$records/none/file" echo ran
 check 'metrics replaces only a regular file' \
 	refuses_in_one_line 1 'not a regular file' "$imc" metrics --output "$records"
 

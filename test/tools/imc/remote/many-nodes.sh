@@ -79,6 +79,18 @@ record intervals stat -I 100 --json --remote localhost -- \
 	sh -c 'until [ "$(wc -l <"$0")" -ge 3 ]; do sleep 0.1; done' "$records/intervals"
 check '-I gives a line for each interval, and one for the rest' json_holds intervals '$all | length > 3'
 
+echo old >"$records/result"
+record absent stat -o "$records/result" --remote localhost -- no-such-program
+check '-o leaves an old file alone if there is no report' same "$(<"$records/result")" old
+record apart stat -I 100 --json -o "$records/result" --remote localhost -- \
+	sh -c 'until [ "$(wc -l <"$0")" -ge 3 ]; do sleep 0.1; done; printf progress' "$records/result"
+check '-o gets each interval as it ends' json_holds result '$all | length > 3'
+check "-o leaves standard output to the command" same "$(<"$records/apart")" progress
+record full stat -I 10 -o /dev/full --remote localhost -- \
+	sh -c 'until [ -s "$0" ]; do sleep 0.1; done; sleep 0.2; echo ended' "$records/full.errors"
+check 'after a failed write, stat waits for the command and then fails' \
+	same "$(<"$records/full") $(<"$records/full.status") $(grep -c 'No space' "$records/full.errors")" 'ended 1 1'
+
 in_top() {
 	tmux -S "$work/tmux" capture-pane -p >"$work/screen" && grep -qE "$1" "$work/screen"
 }

@@ -4,13 +4,14 @@
 # and the fake machine of machine.h.
 
 IMC_UNIT := test/tools/imc/unit
-IMC_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard $(IMC_UNIT)/test-*.c))
+IMC_STAT := test/tools/imc/stat
+IMC_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard $(IMC_UNIT)/test-*.c $(IMC_STAT)/test-*.c))
 IMC_UNIT_ALONE := $(addprefix $(BUILD)/$(IMC_UNIT)/,test-nest-clock test-registers)
 UNIT_TESTS += $(IMC_UNIT_TESTS)
 
 imc_unit_objects = $(patsubst %.c,$(BUILD)/sanitized/%.o,$(1))
 
-$(BUILD)/sanitized/$(IMC_UNIT)/%.o tidy/$(IMC_UNIT)/%: \
+$(BUILD)/sanitized/$(IMC_UNIT)/%.o tidy/$(IMC_UNIT)/% $(BUILD)/sanitized/$(IMC_STAT)/%.o tidy/$(IMC_STAT)/%: \
 	PART_CFLAGS += -Iinclude -Itest/support -DCATALOG_FOLDER='"$(BUILD)/catalogs"'
 
 $(IMC_UNIT_TESTS): $(BUILD)/%: $(BUILD)/sanitized/%.o $(BUILD)/sanitized/$(IMC_BUILTIN) \
@@ -21,6 +22,7 @@ $(IMC_UNIT_TESTS): $(BUILD)/%: $(BUILD)/sanitized/%.o $(BUILD)/sanitized/$(IMC_B
 $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): WRAPPED := access close fopen glob open read syscall usleep
 $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): $(call imc_unit_objects,$(IMC_UNIT)/machine.c \
 	$(filter-out external/imc/main.c external/imc/command%,$(IMC_TOOL_SOURCES))) | $(BUILTIN_CATALOGS)
+$(BUILD)/$(IMC_STAT)/test-task: WRAPPED += perf_open cores_borrow
 
 # These two bring their own fakes.
 $(BUILD)/$(IMC_UNIT)/test-nest-clock: $(call imc_unit_objects,external/imc/engines/nest-clock.c)
