@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Repeats of a real command, on a fake machine. */
 #include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "external/imc/stat/run.h"
 #include "rig.h"
@@ -23,12 +21,14 @@ static const struct sample *take_sample(struct source *source)
 	return growing.machine->sample(growing.machine);
 }
 
-/* The script finds its run's number in $RUN. @shown is NULL if there must be no report. */
-static void assert_repeats(char *script, int status, int runs, const char *shown)
+#define SCRIPT(text) ((char *[]){ "sh", "-c", text, NULL })
+
+/* The command finds its run's number in $RUN. @shown is NULL if there must be no report. */
+static void assert_repeats(char **command, int status, int runs, const char *shown)
 {
 	struct run run = { .source = &growing.source,
 			   .report.format = format_as_json,
-			   .command = (char *[]){ "sh", "-c", script, NULL },
+			   .command = command,
 			   .repeats = 3 };
 	AUTO_FREE char *json = NULL;
 	int given;
@@ -47,19 +47,28 @@ static void assert_repeats(char *script, int status, int runs, const char *shown
 
 TEST(each_run_is_one_sample_of_the_mean)
 {
-	assert_repeats("true", 0, 3, "\"instructions\":{\"value\":1024,");
-	assert_repeats("true", 0, 3, "\"spread\":512}");
+	assert_repeats(SCRIPT("true"), 0, 3, "\"instructions\":{\"value\":1024,");
+	assert_repeats(SCRIPT("true"), 0, 3, "\"spread\":512}");
 }
 
 TEST(a_run_that_fails_ends_the_repeats_and_stays_out_of_the_mean)
 {
-	assert_repeats("test $RUN != 2 || exit 5", 5, 2, "\"instructions\":{\"value\":512,");
-	assert_repeats("exit 5", 5, 1, NULL);
+	assert_repeats(SCRIPT("test $RUN != 2 || exit 5"), 5, 2,
+		       "\"instructions\":{\"value\":512,");
+	assert_repeats(SCRIPT("exit 5"), 5, 1, NULL);
 }
 
 TEST(a_later_run_can_be_interrupted_even_if_it_then_succeeds)
 {
-	assert_repeats("test $RUN = 3 || exit 0; trap 'exit 0' TERM; kill $PPID; "
-		       "for i in $(seq 600); do sleep 0.1; done; exit 9",
+	assert_repeats(SCRIPT("test $RUN = 3 || exit 0; trap 'exit 0' TERM; kill $PPID; "
+			      "for i in $(seq 600); do sleep 0.1; done; exit 9"),
 		       128 + SIGTERM, 3, "\"instructions\":{\"value\":768,");
+}
+
+/* A shell would unblock it for itself. SIGTERM is the bit 0x4000. */
+TEST(no_run_starts_with_the_signals_blocked_that_we_hold)
+{
+	char *command[] = { "grep", "-qE", "^SigBlk:.*[0-389ab]...$", "/proc/self/status", NULL };
+
+	assert_repeats(command, 0, 3, "\"runs\":3");
 }
