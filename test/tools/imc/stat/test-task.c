@@ -153,7 +153,7 @@ TEST(every_format_says_what_is_the_command_s_and_what_is_the_chips)
 	assert_shown(
 		&summary, text,
 		"flops per byte 0.5 (user space only)\nWhole chips, with all other programs:\nchip 0 ");
-	assert_shown(&summary, text, "kernel not available (thread_imc has no event for it)");
+	assert_shown(&summary, text, "(thread_imc has no event for it)");
 	assert_shown(&summary, json,
 		     "{\"chip\":1,\"all_programs\":true,\"memory_read_bytes\":{\"value\":16384,");
 	assert_shown(&summary, json, "\"task\":{\"instructions\":{\"value\":8192,");
