@@ -99,9 +99,9 @@ check_hotplug() {
 
 check_busy() {
 	check 'stat names the IMC mode that is in its way' \
-		says busy.errors '^imc: thread_imc or trace_imc is in use'
-	check 'stat gives up at the first core when another mode is in use' \
-		json_holds after-busy '[.cores[] | select(.mode != "stopped")] | length <= 1'
+		says busy 'not available.*thread_imc or trace_imc was in use'
+	check 'stat tries no core event then, which would leave its engine started' \
+		json_holds after-busy '.cores | all(.mode == "stopped")'
 }
 
 fetch_prometheus

@@ -19,7 +19,8 @@ $(IMC_UNIT_TESTS): $(BUILD)/%: $(BUILD)/sanitized/%.o $(BUILD)/sanitized/$(IMC_B
 	$(call link,$(CC) $(SANITIZE) $(WRAPPED:%=-Xlinker --wrap=%) $(inputs) \
 		-lcmocka -ljson-c -lfdt -lm -o $@)
 
-$(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): WRAPPED := access close fopen glob open read syscall usleep
+$(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): WRAPPED := \
+	access close fopen glob keeper_start open read sched_getcpu seconds_now syscall usleep
 $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): $(call imc_unit_objects,$(IMC_UNIT)/machine.c \
 	$(filter-out external/imc/main.c external/imc/command%,$(IMC_TOOL_SOURCES))) | $(BUILTIN_CATALOGS)
 $(BUILD)/$(IMC_STAT)/test-task: WRAPPED += perf_open cores_borrow

@@ -9,16 +9,21 @@
 #include <linux/perf_event.h>
 #include <sanitizer/lsan_interface.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "external/imc/engines/source.h"
+#include "external/imc/linux/files.h"
 #include "external/imc/linux/sysfs.h"
 #include "unit.h"
 
 #define CPUS	  (MACHINE_CHIPS * MACHINE_CORES)
 #define FIRST_FD  10000
 #define NEST_TYPE 0x10
+
+/* Each look at the time takes this long, in seconds. */
+#define MOMENT 1e-5
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 int __wrap_access(const char *path, int mode);
@@ -30,6 +35,9 @@ int __wrap_open(const char *path, int flags, ...);
 ssize_t __wrap_read(int fd, void *to, size_t size), __real_read(int fd, void *to, size_t size);
 long __wrap_syscall(long number, ...);
 int __wrap_usleep(useconds_t microseconds);
+void __wrap_keeper_start(double (*tend)(void *context), void *context);
+int __wrap_sched_getcpu(void);
+double __wrap_seconds_now(void);
 
 static struct {
 	struct file {
@@ -39,16 +47,23 @@ static struct {
 	/* An event's perf config is its index here. */
 	struct fake_event {
 		bool of_nest, is_clock;
+		double core_clock_rate; /* counts in a second, or 0 for any other event */
 		uint64_t counts[CPUS]; /* a nest's is under its chip's first CPU */
 	} * events;
 	struct opened {
 		size_t event;
-		int cpu;
+		int cpu, leader;
 		uint64_t start, nanoseconds;
-		bool is_dead;
+		bool is_dead, is_closed, of_core;
 	} * opened;
 	size_t file_count, event_count, opened_count;
 	bool is_offline[CPUS], microcode_is_dead[MACHINE_CHIPS];
+	struct machine_core cores[CPUS];
+	double now, engine_seconds[CPUS];
+	unsigned int hotplugs;
+	bool perf_has_threads;
+	double (*tend)(void *context);
+	void *tended;
 } machine;
 
 static struct file *find_file(const char *path)
@@ -119,6 +134,8 @@ static void add_event(const void *tree, int unit, int node, const char *folder, 
 		.of_nest = of_nest,
 		.is_clock = !strcmp(name, "PM_PB_CYC") || !strcmp(name, "PM_PAU_CYC"),
 	};
+	if (!strcmp(name, "CPM_32MHZ_CYC") || !strcmp(name, "CPM_NEST_REF_CLK"))
+		machine.events[machine.event_count - 1].core_clock_rate = 32e6 / atof(scale ?: "1");
 }
 
 static void add_pmu(const void *tree, int unit)
@@ -154,18 +171,36 @@ void machine_boot(const char *processor)
 		machine_set_online(cpu / MACHINE_CORES, cpu % MACHINE_CORES, true);
 }
 
+static void put_online_list(void)
+{
+	char list[2 * CPUS + 1] = "", *end = list;
+
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		if (!machine.is_offline[cpu])
+			end = mempcpy(end, (char[]){ (char)('0' + cpu), ',' }, 2);
+	machine_put(list, CPU_FOLDER "/online");
+	put_number(++machine.hotplugs, "/sys/kernel", "uevent_seqnum");
+}
+
+struct machine_core *machine_core(int chip, int core)
+{
+	return &machine.cores[chip * MACHINE_CORES + core];
+}
+
 void machine_set_online(int chip, int core, bool online)
 {
 	int cpu = chip * MACHINE_CORES + core;
 	AUTO_FREE char *folder = format_text("/sys/devices/system/cpu/cpu%d/topology", cpu);
 
 	machine.is_offline[cpu] = !online;
+	put_online_list();
 	if (online) {
 		put_number(chip, folder, "physical_package_id");
 		put_number(chip << 8 | core << 2, folder, "core_id");
 		return;
 	}
 	machine_remove(folder);
+	machine.cores[cpu].users = 0;
 	for (size_t i = 0; i < machine.opened_count; i++)
 		machine.opened[i].is_dead |= machine.opened[i].cpu == cpu &&
 					     !machine.events[machine.opened[i].event].of_nest;
@@ -176,10 +211,36 @@ void machine_set_microcode(int chip, bool running)
 	machine.microcode_is_dead[chip] = !running;
 }
 
+void machine_set_thread_user(bool present)
+{
+	machine.perf_has_threads = present;
+}
+
+static void pass_time(double seconds)
+{
+	machine.now += seconds;
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		if (machine.cores[cpu].users && !machine.cores[cpu].stands_still)
+			machine.engine_seconds[cpu] += seconds;
+}
+
+void machine_wait(double seconds)
+{
+	while (seconds > 0) {
+		double pause = machine.tend(machine.tended);
+
+		pass_time(MIN(pause, seconds));
+		seconds -= pause;
+	}
+}
+
 static uint64_t *count_of(size_t index, int cpu)
 {
 	struct fake_event *event = &machine.events[index];
 
+	if (event->core_clock_rate > 0)
+		event->counts[cpu] =
+			(uint64_t)(machine.engine_seconds[cpu] * event->core_clock_rate);
 	return &event->counts[event->of_nest ? cpu - cpu % MACHINE_CORES : cpu];
 }
 
@@ -214,53 +275,129 @@ const struct reading *reading_at(const struct sample *sample, int chip, int core
 	return &sample->places[at].readings[metric];
 }
 
+static bool is_pmu(const char *name, uint32_t type)
+{
+	AUTO_FREE char *number = read_line(PMU_FOLDER "/%s/type", name);
+
+	return number && strtoul(number, NULL, 10) == type;
+}
+
+/* Returns Linux's error, or 0. Like Linux, it counts a user of the core before it refuses one. */
+static int admit(const struct perf_event_attr *attributes, int cpu)
+{
+	bool has_core_user = false;
+
+	for (int i = 0; i < CPUS; i++)
+		has_core_user |= machine.cores[i].users;
+	if (cpu < 0 && machine.perf_has_threads)
+		return is_pmu("thread_imc", attributes->type) ? 0 : EBUSY;
+	if (cpu < 0)
+		return has_core_user ? EBUSY : 0;
+	if (machine.is_offline[cpu])
+		return ENODEV;
+	if (!is_pmu("core_imc", attributes->type))
+		return 0;
+	if (machine.cores[cpu].start_error)
+		return machine.cores[cpu].start_error;
+	machine.cores[cpu].users++;
+	return machine.perf_has_threads ? EBUSY : 0;
+}
+
 long __wrap_syscall(long number, ...)
 {
 	const struct perf_event_attr *attributes;
+	int task, cpu, leader, fd = FIRST_FD + (int)machine.opened_count;
 	va_list values;
-	int cpu;
 
 	assert_int_equal(number, SYS_perf_event_open);
 	va_start(values, number);
 	attributes = va_arg(values, const struct perf_event_attr *);
-	assert_int_equal(va_arg(values, int), -1);
+	task = va_arg(values, int);
 	cpu = va_arg(values, int);
+	leader = va_arg(values, int);
 	va_end(values);
-	if (machine.is_offline[cpu]) {
-		errno = ENODEV;
+	errno = admit(attributes, cpu);
+	if (errno)
 		return -1;
-	}
 	*append(machine.opened, machine.opened_count) = (struct opened){
-		.event = attributes->config, .cpu = cpu, .start = *count_of(attributes->config, cpu)
+		.event = attributes->config,
+		.cpu = cpu,
+		.leader = leader < 0 && attributes->read_format & PERF_FORMAT_GROUP ? fd : leader,
+		.start = task < 0 ? *count_of(attributes->config, cpu) : 0,
+		.of_core = is_pmu("core_imc", attributes->type),
 	};
-	return FIRST_FD + (long)machine.opened_count - 1;
+	return fd;
 }
 
+static uint64_t read_event(const struct opened *opened)
+{
+	uint64_t *count = count_of(opened->event, opened->cpu);
+
+	*count += machine.events[opened->event].is_clock &&
+		  !machine.microcode_is_dead[opened->cpu / MACHINE_CORES];
+	return *count - opened->start;
+}
+
+/* As in Linux, a dead group has lost all but its leader. */
 ssize_t __wrap_read(int fd, void *to, size_t size)
 {
+	uint64_t *words = to;
 	struct opened *opened;
-	uint64_t *count;
+	size_t count = 0;
 
 	if (fd < FIRST_FD)
 		return __real_read(fd, to, size);
 	opened = &machine.opened[fd - FIRST_FD];
-	count = count_of(opened->event, opened->cpu);
-	*count += machine.events[opened->event].is_clock &&
-		  !machine.microcode_is_dead[opened->cpu / MACHINE_CORES];
+	machine.cores[opened->cpu].interrupts += opened->of_core;
+	if (opened->leader != fd) {
+		words[0] = read_event(opened);
+		return sizeof(*words);
+	}
 	opened->nanoseconds += !opened->is_dead;
-	memcpy(to, (uint64_t[]){ *count - opened->start, opened->nanoseconds }, size);
-	return (ssize_t)size;
+	for (size_t i = 0; i < machine.opened_count; i++)
+		if (machine.opened[i].leader == fd && !(count && opened->is_dead))
+			words[2 + count++] = read_event(&machine.opened[i]);
+	words[0] = count;
+	words[1] = opened->nanoseconds;
+	return (ssize_t)((2 + count) * sizeof(*words));
 }
 
+/* As in Linux, even a dead event takes one from its core's users. */
 int __wrap_close(int fd)
 {
-	return fd < FIRST_FD ? __real_close(fd) : 0;
+	struct opened *opened;
+
+	if (fd < FIRST_FD)
+		return __real_close(fd);
+	opened = &machine.opened[fd - FIRST_FD];
+	assert_false(opened->is_closed);
+	opened->is_closed = true;
+	if (opened->of_core && machine.cores[opened->cpu].users)
+		machine.cores[opened->cpu].users--;
+	return 0;
 }
 
 int __wrap_usleep(useconds_t microseconds)
 {
-	(void)microseconds;
+	pass_time(microseconds / 1e6);
 	return 0;
+}
+
+int __wrap_sched_getcpu(void)
+{
+	return 0;
+}
+
+double __wrap_seconds_now(void)
+{
+	pass_time(MOMENT);
+	return machine.now;
+}
+
+void __wrap_keeper_start(double (*tend)(void *context), void *context)
+{
+	machine.tend = tend;
+	machine.tended = context;
 }
 
 int __wrap_open(const char *path, int flags, ...)

@@ -36,6 +36,22 @@ void machine_set_online(int chip, int core, bool online);
 /* The clock among a chip's nest counters runs only while its microcode does. */
 void machine_set_microcode(int chip, bool running);
 
+/* A core's IMC engine. It runs while it has users. */
+struct machine_core {
+	unsigned int users; /* Linux's count of its events */
+	unsigned int interrupts; /* one for each reading */
+	bool stands_still;
+	int start_error; /* for each event that is opened */
+};
+
+struct machine_core *machine_core(int chip, int core);
+
+/* Whether some perf has a thread_imc event open. */
+void machine_set_thread_user(bool present);
+
+/* Lets time pass, in which the last source's keeper does its chores. */
+void machine_wait(double seconds);
+
 /* Opens imc's source of samples on this machine. */
 struct source *machine_source(void);
 

@@ -18,10 +18,10 @@ bool pmu_find_event(const char *pmu, const char *event, struct pmu_event *code)
 	return counter >= 0;
 }
 
-int perf_open(struct perf_event_attr attributes, const struct pmu_event *code, const char *name,
-	      int task, int cpu)
+int perf_try_open(struct perf_event_attr attributes, const struct pmu_event *code, int task,
+		  int cpu)
 {
-	(void)attributes, (void)code, (void)name, (void)task, (void)cpu;
+	(void)attributes, (void)code, (void)task, (void)cpu;
 	return counter;
 }
 

@@ -159,6 +159,7 @@ TEST(a_metric_with_no_event_says_which_kind_it_lacks)
 			 GAP_NO_NEST_EVENT);
 	assert_int_equal(reading_at(source->sample(source), 0, 0, USER_INSTRUCTIONS)->gap,
 			 GAP_NO_CORE_EVENT);
+	machine_wait(1);
 	assert_int_equal(reading_at(source->sample(source), 0, 0, INSTRUCTIONS)->gap, GAP_NONE);
 }
 
@@ -182,6 +183,7 @@ TEST(a_nest_that_linux_has_not_mapped_is_not_read)
 	machine_boot("power9");
 	place_nests("0-7fff : System RAM\n");
 	source = machine_source();
+	machine_wait(1);
 	sample = source->sample(source);
 	assert_int_equal(reading_at(sample, 1, 0, MEMORY_READ)->gap, GAP_UNMAPPED);
 	assert_amount(reading_at(sample, 0, 0, MEMORY_READ), 0);
