@@ -22,7 +22,7 @@ describe() {
 	json-c) recipe=(make_json_c) ;;
 	skiboot) recipe=(make_skiboot trixie) tools+=(xz:xz-utils) ;;
 	skiboot-7.0) recipe=(make_skiboot bookworm) tools+=(xz:xz-utils) ;;
-	guest) recipe=(make_guest) folder=guest-4 tools+=(cpio:cpio readelf:binutils) ;;
+	guest) recipe=(make_guest) folder=guest-5 tools+=(cpio:cpio readelf:binutils) ;;
 	prometheus) recipe=(make_prometheus) folder=prometheus-2 ;;
 	qemu-7.2) recipe=(make_qemu 7.2. bookworm) ;;
 	qemu-10.0) recipe=(make_qemu 10.0. trixie) folder=qemu-10.0-2 ;;
@@ -32,7 +32,7 @@ describe() {
 	kernel-6.12) recipe=(make_kernel '6\.12' '' bookworm trixie) ;;
 	kernel-6.12-64k) recipe=(make_kernel '6\.12' -64k bookworm trixie) ;;
 	kernel-latest) recipe=(make_kernel '[0-9]+\.[0-9]+' '' trixie-backports) ;;
-	packages) recipe=(make_packages "${@:2}") folder=packages-2-$(printf '%s\n' "${@:2}" | sort -u | digest) ;;
+	packages) recipe=(make_packages "${@:2}") folder=packages-3-$(printf '%s\n' "${@:2}" | sort -u | digest) ;;
 	kernel-deb) recipe=(make_kernel_from_deb "$2") folder=$1-$(kernel_debs "$2" | xargs -0 cat | digest) ;;
 	kernel-tree) recipe=(make_kernel_from_tree "$2") folder=$(kernel_tree_folder "$2") ;;
 	*) return 1 ;;
@@ -148,6 +148,7 @@ make_guest() {
 	use_apt ppc64el bookworm
 	mapfile -t -O ${#packages[@]} packages < <(libraries_of "${packages[@]}")
 	unpack "$tree" "${packages[@]}"
+	repair_downloaded_perf "$tree"
 
 	cd "$tree/.." || exit
 	mkdir -p root/{bin,lib}

@@ -89,6 +89,7 @@ make_packages() {
 	for package in "${packages[@]}"; do
 		link_alternatives "$(downloaded "$package")"
 	done
+	repair_downloaded_perf "$result"
 	make_usual_folders
 	make_usual_settings
 	bundle_certificates

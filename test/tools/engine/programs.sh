@@ -21,7 +21,9 @@ capture "$telemark" --machine "$1" --qemu "$2" --cores 1 --timeout 900 \
 			perf stat -x , -e thread_imc/CPM_$user/ faulting \$loop \$turns 2>&1 | sed \"s/^/\$loop /; s/,.*//\"
 		done
 	done
-	[ $1 != powernv9 ] || perf stat -x , -a -e nest_powerbus0_imc/PM_PB_CYC/ sleep 1 2>&1 | sed 's/^/fabric /'"
+	[ $1 != powernv9 ] || perf stat -x , -a -e nest_powerbus0_imc/PM_PB_CYC/ sleep 1 2>&1 | sed 's/^/fabric /'
+	[ $1 != powernv9 ] || workload hold 64 perf stat -a -M Memory-bandwidth-MCS,mcs01-read,mcs23-read workload stream read 2>&1
+	[ $1 != powernv9 ] || perf stat -a -M powerbus_freq sleep 2 2>&1"
 check 'the programs run' same "$status" 0
 note <"$work/out"
 
@@ -57,7 +59,17 @@ counts_exactly() {
 for loop in $loops; do
 	check "the loop \"$loop\" counts within 0.05%" counts_exactly "$loop"
 done
+
+# metric_is PATTERN UNIT LOW HIGH: the sum of perf's metrics with such a name.
+metric_is() {
+	sed -nE "s/.*# +([0-9.]+) +$2 +$1.*/\1/p" "$work/out" |
+		awk -v low="$3" -v high="$4" '{ sum += $1 } END { print "#", sum; exit sum < low || sum > high }'
+}
+
 if [[ $1 == powernv9 ]]; then
+	check "perf's metric for all memory traffic has the 64 MiB" metric_is Memory-bandwidth-MCS MB 60 80
+	check 'so have its metrics for reads' metric_is 'mcs..-read' MB 60 80
+	check "perf's metric for the fabric's clock is a frequency" metric_is powerbus_freq GHz 1.5 2.5
 	check "likwid's memory events are counted too" has '^triad( [0-9]+){4}$' "$work/out"
 	check "the fabric's clock runs at 2 GHz" awk -F '[ ,]' \
 		'$1 == "fabric" { rate = $2 / $5 } END { exit (rate / 2 - 1) ^ 2 > 0.05 ^ 2 }' "$work/out"
