@@ -8,6 +8,8 @@ $(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
 
 $(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
+$(BUILD)/test/tools/imc/phases-no-id: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
+	$(call link,$(CROSS)gcc -static -Xlinker --build-id=none $(inputs) -o $@)
 tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
@@ -37,5 +39,5 @@ TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
 TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
-TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases
+TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible

@@ -9,7 +9,8 @@
 
 mkdir "$work/data"
 phases=$build/test/tools/imc/phases
-capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work/data:/mnt" --cmd "runs=$2"'
+capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --file "$phases-no-id" \
+	--share "$work/data:/mnt" --cmd "runs=$2"'
 	# A busy host can stall the CPU that should read a ring. imc then says so, and gets another try.
 	profile() {
 		for try in 1 2 3; do
@@ -34,8 +35,24 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --share "$work
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
 	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 2
+
+	# Two builds at one path, the second with no build id.
+	cp /bin/workload job
+	imc record -o /mnt/rebuilt sh -c "./job split 3000000; for i in \$(seq 20); do ls -l /mnt; done
+		cp /bin/phases-no-id job; ./job 1 8" >/dev/null
+	cp /bin/phases job
+	perf report -i /mnt/rebuilt --stdio --sort symbol 2>/dev/null | sed "s/^/rebuilt /"
+
+	mkdir /small && mount -t tmpfs -o size=64k tmpfs /small
+	imc record -o /small/full sh -c "workload loop 400000000000; true"
+	echo "full: $? $(pidof workload) $(ls -A /small)."
+	imc record -o killed sh -c "touch started; exec workload loop 400000000000" &
+	until [ -e started ]; do sleep 0.1; done
+	kill -KILL $!
+	while pidof workload >/dev/null; do sleep 0.1; done
+
 	echo 0 >/sys/devices/system/cpu/cpu1/online
-	imc record -o late sh -c "phases 1 1; echo 1 >/sys/devices/system/cpu/cpu1/online"
+	imc record -o late sh -c "phases 1 4; echo 1 >/sys/devices/system/cpu/cpu1/online; taskset 2 phases 1 4"
 	cp *-* /mnt 2>/dev/null
 	cp children moving busy /mnt'
 check 'the run with imc record ends well' same "$status" 0
@@ -85,11 +102,36 @@ check "imc record passes on the command's status, and that of one that is not fo
 check "the guest's perf finds the kernel's symbols" has '^[1-9]' "$work/out"
 check 'the model says once that a ring wrapped unread' same "$(grep -c 'ring wrapped' "$work/err")" 1
 check 'a CPU that was not traced is named' has 'CPU 1 came online' "$work/err"
+check 'the share that it would have given is told' has '% of the samples were lost.* not traced' "$work/err"
+check 'a full disk ends the command and its child, and leaves no file' has '^full: 1  \.$' "$work/out"
+check 'a build with no id keeps its names after a rebuild' has '^rebuilt .*\[\.\] first' "$work/out"
+check 'an earlier build at that path gets no names from a later one' \
+	awk '/^rebuilt .*\[\.\] 0x/ { sum += $2 } END { exit !sum }' "$work/out"
+
+on_host() {
+	perf "$@" report -f -i "$work/data/rebuilt" --stdio --quiet --sort symbol 2>/dev/null
+}
+on_host >"$work/bare"
+on_host --buildid-dir "$work/data/.debug" >"$work/named"
+check "the host's perf reads a profile in a share" has '\[k\] 0x' "$work/bare"
+check "it takes no names from the host's own files or kernel" lacks '\] [^0]' "$work/bare"
+check "with the folder beside the profile, it names the guest's kernel" has '\[k\] [a-z]' "$work/named"
+check "and the guest's modules" has '\[k\] .* \[9p' "$work/named"
+check 'no other loss is told, unless a busy host made a thread late' \
+	same "$(grep lost "$work/err" | grep -vc 'too late$')" 1
 check 'no CPU is called silent while all work' lacks 'gave none' "$work/err"
 
 if (($2 > 1)); then
 	capture "$telemark" --machine "$1" --file "$phases" --engine-options fail-scom=0:1:start:all:offline \
 		--cmd 'imc record sh -c "taskset 1 phases 1 1; taskset 2 phases 1 1"'
 	check 'a CPU whose trace cannot start is named' has 'samples were lost: CPU 1 ran' "$work/err"
+
+	truncate -s 128M "$work/disk" && /sbin/mkfs.ext4 -q "$work/disk"
+	capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --disk "$work/disk" --cmd '
+		mkdir /mnt; mount /dev/vda /mnt
+		(until [ -e over ]; do sleep 1; done; sleep 1; fsfreeze --unfreeze /mnt) &
+		taskset 1 imc record -o /mnt/data sh -c "fsfreeze --freeze /mnt; phases 1; phases 1; touch over"'
+	check 'a file that stalls until the end costs a share that is told' \
+		has 'about [5-7].% of the samples were lost, because .*written too slowly' "$work/err"
 fi
 finish

@@ -6,7 +6,7 @@
 IMC_UNIT := test/tools/imc/unit
 IMC_STAT := test/tools/imc/stat
 IMC_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard $(IMC_UNIT)/test-*.c $(IMC_STAT)/test-*.c))
-IMC_UNIT_ALONE := $(addprefix $(BUILD)/$(IMC_UNIT)/,test-nest-clock test-registers)
+IMC_UNIT_ALONE := $(addprefix $(BUILD)/$(IMC_UNIT)/,test-nest-clock test-profile test-registers)
 UNIT_TESTS += $(IMC_UNIT_TESTS)
 
 imc_unit_objects = $(patsubst %.c,$(BUILD)/sanitized/%.o,$(1))
@@ -24,6 +24,10 @@ $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): WRAPPED := \
 $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): $(call imc_unit_objects,$(IMC_UNIT)/machine.c \
 	$(filter-out external/imc/main.c external/imc/command%,$(IMC_TOOL_SOURCES))) | $(BUILTIN_CATALOGS)
 $(BUILD)/$(IMC_STAT)/test-task: WRAPPED += perf_open cores_borrow
+
+# This one works on real files, and has the host's perf read them.
+$(BUILD)/$(IMC_UNIT)/test-profile: $(call imc_unit_objects,external/imc/linux/files.c \
+	$(patsubst %,external/imc/record/%.c,build-id perf-file programs symbol-cache tally))
 
 # These two bring their own fakes.
 $(BUILD)/$(IMC_UNIT)/test-nest-clock: $(call imc_unit_objects,external/imc/engines/nest-clock.c)
