@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Sums of samples, totals, means and spreads, and how the formats show them. */
+#include <endian.h>
+
+#include "external/imc/linux/device-tree.h"
 #include "external/imc/sample/sum.h"
 #include "rig.h"
 
@@ -55,6 +58,22 @@ TEST(a_total_that_lacks_a_part_is_not_available)
 		     ",,,instructions,,,\"a part of the total is not available\",machine");
 	assert_shown(&summary, csv, ",8,,instructions,400,");
 	assert_shown(&summary, text, "\nmachine    instructions not available");
+}
+
+TEST(the_machine_s_traffic_is_not_available_while_a_whole_chip_is_offline)
+{
+	AUTO_CLEAR struct summary summary = { 0 };
+	const uint32_t chip = htobe32(1);
+	struct source *source;
+
+	machine_boot("power9");
+	machine_put_bytes(&chip, sizeof(chip), TREE "/cpus/core@100/ibm,chip-id");
+	for (int core = 0; core < MACHINE_CORES; core++)
+		machine_set_online(1, core, false);
+	source = machine_source();
+	summary_add(&summary, source->sample(source));
+	assert_shown(&summary, text, "\nchip 1     memory not available (it is offline)");
+	assert_shown(&summary, text, "\nmachine    memory not available (a part of the total");
 }
 
 TEST(runs_give_the_mean_and_the_standard_deviation)
