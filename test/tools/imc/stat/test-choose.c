@@ -78,6 +78,7 @@ TEST(an_event_is_scaled_and_has_its_unit)
 	source = source_of(NULL, "CPM_*INST*,*MCS01*RD*01");
 	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 1, 0, 3);
 	machine_count("core_imc", "CPM_CS_INST_KERNEL", 1, 1, 3);
+	machine_wait(1);
 	summary_add(&summary, source->sample(source));
 	assert_shown(&summary, text, " 0.375000 MiB ");
 	assert_shown(&summary, json,
@@ -98,6 +99,7 @@ TEST(roofline_divides_all_cores_flops_by_all_chips_bytes)
 	machine_count("core_imc", "CPM_CS_FLOP", 1, 1, 22);
 	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 0, 0, 3);
 	machine_count("nest_mcs01_imc", "PM_MCS01_128B_WR_DISP_PORT01", 1, 0, 1);
+	machine_wait(1);
 	summary_add(&summary, source->sample(source));
 	assert_shown(&summary, csv, ",,,flops,16384,");
 	assert_shown(&summary, csv, ",,,memory_bytes,65536,");
@@ -113,6 +115,7 @@ TEST(roofline_says_that_power10_has_no_event_for_flops)
 
 	machine_boot("power10");
 	source = source_of("roofline", NULL);
+	machine_wait(1);
 	summary_add(&summary, source->sample(source));
 	assert_shown(
 		&summary, text,
@@ -136,6 +139,7 @@ TEST(numa_gives_the_shares_of_local_and_remote_accesses)
 		machine_count("core_imc", (*each)[1], 1, 1, 7);
 		machine_count("core_imc", (*each)[2], 1, 1, 2);
 		machine_count("core_imc", (*each)[3], 1, 1, 1);
+		machine_wait(1);
 		summary_add(&summary, source->sample(source));
 		assert_shown(&summary, text, "local  70.0%  remote  30.0%\n");
 		assert_shown(&summary, csv, ",1,1,remote_share,0.300000,");
