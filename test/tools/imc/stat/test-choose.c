@@ -158,3 +158,16 @@ TEST(a_part_of_a_group_needs_all_its_events)
 	assert_int_equal(plan.columns.list[METRICS].gap, GAP_NONE);
 	assert_int_equal(plan.columns.list[METRICS + 1].gap, GAP_NOT_IN_CATALOG);
 }
+
+TEST(events_groups_and_tasks_have_no_count_where_no_model_feeds_them)
+{
+	machine_boot("power9");
+	machine_put("\n", MODELLED_COUNTERS);
+	for (int for_task = false; for_task <= true; for_task++) {
+		struct plan plan = plan_of(for_task, "numa", "CPM_CS_INST_USER");
+
+		assert_int_equal(plan.columns.list[INSTRUCTIONS].gap, GAP_NOT_MODELLED);
+		for (size_t column = METRICS; column < METRICS + 3; column++)
+			assert_int_equal(plan.columns.list[column].gap, GAP_NOT_MODELLED);
+	}
+}
