@@ -17,8 +17,8 @@ $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
 $(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/session/*.c)) FORCE
 	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
-$(BUILD)/ppc64le/external/guest/perf-preload.o: PART_CFLAGS += -fPIC
-$(PERF_PRELOAD): $(BUILD)/ppc64le/external/guest/perf-preload.o FORCE
+$(BUILD)/ppc64le/external/guest/perf-%.o: PART_CFLAGS += -fPIC
+$(PERF_PRELOAD): $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/perf-*.c)) FORCE
 	$(call link,$(CROSS)gcc -shared -s $(inputs) -o $@)
 
 # Expanded late, because parts that are read after this one add to the list.

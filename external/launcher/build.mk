@@ -6,7 +6,7 @@ LAUNCHER := $(BUILD)/telemark
 LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh kernels.sh guest-packages.sh \
 	private-apt.sh start-qemu bytecode.sh inventory.sh perf-metrics.sh signed-only.conf)
 
-LAUNCHER_SOURCES := $(sort $(shell find external/launcher -name '*.c'))
+LAUNCHER_SOURCES := $(sort $(shell find external/launcher -name '*.c')) external/engine/layout.c
 LAUNCHER_CFLAGS = -iquote external/launcher -Iinclude $(GLIB_CFLAGS)
 LAUNCHER_LIBS = $(GLIB_LIBS) -lelf -lfdt -ljson-c -lseccomp
 

@@ -19,7 +19,7 @@ $(BUILD)/host/test/tools/engine/mock-qemu.o tidy/test/tools/engine/mock-qemu.c: 
 $(BUILD)/test/mock-qemu: $(BUILD)/host/test/tools/engine/mock-qemu.o FORCE
 	$(call link,$(CC) $(LDFLAGS) -rdynamic $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
-ENGINE_GUEST_PROGRAMS := $(addprefix $(BUILD)/test/tools/engine/,kernels faulting replacing)
+ENGINE_GUEST_PROGRAMS := $(addprefix $(BUILD)/test/tools/engine/,kernels faulting placed replacing)
 $(ENGINE_GUEST_PROGRAMS): $(BUILD)/test/tools/engine/%: $(BUILD)/ppc64le/test/tools/engine/guest/%.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 tidy/test/tools/engine/guest/faulting.c tidy/test/tools/engine/guest/replacing.c: \

@@ -9,21 +9,37 @@ turns=100000
 loops='quiet faults calls'
 [[ $1 == powernv9 ]] || loops+=' prefixed'
 user=$([[ $1 == powernv9 ]] && echo CS_INST_USER || echo ADJUNCT_INST)
+if [[ $1 == powernv9 ]]; then
+	local=CS_FROM_MEM_LOCAL_USER remote=CS_FROM_MEM_NON_LOCAL_USER
+else
+	local=DATA_FROM_LMEM remote=DATA_FROM_RMEM
+fi
 
-capture "$telemark" --machine "$1" --qemu "$2" --cores 1 --timeout 900 \
+capture "$telemark" --machine "$1" --qemu "$2" --chips 2 --cores 1 --timeout 900 \
+	--file "$build/test/tools/engine/placed" \
 	--file "$build/test/tools/engine/kernels" --file "$build/test/tools/engine/faulting" --cmd "
-	kernels 0 copy copy scale add triad fits straddle memset devzero
-	kernels 4232 triad | sed 's/^/padded-/'
-	head -c 2097152 /dev/zero >small
-	for pass in 1 2; do sleep 0.3; imc stat --csv -- dd if=small of=/dev/null bs=64k 2>&1; done | grep read_bytes | tail -n 1
+	taskset -c 0 kernels 0 copy copy scale add triad fits straddle memset devzero
+	taskset -c 0 kernels 4232 triad | sed 's/^/padded-/'
+	taskset -c 0 head -c 2097152 /dev/zero >small
+	for pass in 1 2; do sleep 0.3; taskset -c 0 imc stat --csv -- dd if=small of=/dev/null bs=64k 2>&1; done | grep ,0,,memory_read_bytes | tail -n 1
 	for loop in $loops; do
 		for turns in 1 $((turns + 1)); do
 			perf stat -x , -e thread_imc/CPM_$user/ faulting \$loop \$turns 2>&1 | sed \"s/^/\$loop /; s/,.*//\"
 		done
 	done
-	[ $1 != powernv9 ] || perf stat -x , -a -e nest_powerbus0_imc/PM_PB_CYC/ sleep 1 2>&1 | sed 's/^/fabric /'
+	for pmu in core thread; do
+		[ \$pmu = core ] && target=-a || target=
+		[ $1 != powernv9 ] || perf stat -x , \$target -e \${pmu}_imc/CPM_CS_FLOP_USER/ \\
+			faulting flops $turns 2>&1 | sed \"s/^/flops-\$pmu /\"
+		for node in 0 1; do
+			perf stat -x , \$target -e \${pmu}_imc/CPM_$local/,\${pmu}_imc/CPM_$remote/ \\
+				taskset -c 0 placed \$node 2>&1 | cut -d , -f 1 | xargs echo placed-\$pmu-\$node
+		done
+	done
+	perf stat -x , -a -e core_imc/event=0x60/ true 2>&1 | sed 's/^/unfed /'
+	[ $1 != powernv9 ] || perf stat -x , -C 0 -e nest_powerbus0_imc/PM_PB_CYC/ sleep 1 2>&1 | sed 's/^/fabric /'
 	[ $1 != powernv9 ] || workload hold 64 perf stat -a -M Memory-bandwidth-MCS,mcs01-read,mcs23-read workload stream read 2>&1
-	[ $1 != powernv9 ] || perf stat -a -M powerbus_freq sleep 2 2>&1"
+	[ $1 != powernv9 ] || perf stat -C 0 -M powerbus_freq sleep 2 2>&1"
 check 'the programs run' same "$status" 0
 note <"$work/out"
 
@@ -59,6 +75,21 @@ counts_exactly() {
 for loop in $loops; do
 	check "the loop \"$loop\" counts within 0.05%" counts_exactly "$loop"
 done
+
+# reads_from NAME FIELD: that field has the 128 MiB that "placed" reads, and the other has little.
+reads_from() {
+	awk -v name="$1" -v field="$2" '$1 == name { right = $field / 2 ^ 20; wrong = $(5 - field) / 2 ^ 20 }
+		END { exit (right - 1) ^ 2 > 0.03 ^ 2 || wrong > 0.03 }' "$work/out"
+}
+
+for pmu in core thread; do
+	check "$pmu: the reads from the chip's own memory are local" reads_from placed-$pmu-0 2
+	check "$pmu: those from the other chip's are remote" reads_from placed-$pmu-1 3
+	[[ $1 != powernv9 ]] || check "$pmu: flops count within 0.2%, though faults interrupt them" \
+		awk -F '[ ,]' -v name=flops-$pmu -v expected=$((10 * turns)) \
+		'$1 == name { count = $2 } END { exit (count / expected - 1) ^ 2 > 0.002 ^ 2 }' "$work/out"
+done
+check 'perf shows no count for an event that is not modelled' has '^unfed <not supported>' "$work/out"
 
 # metric_is PATTERN UNIT LOW HIGH: the sum of perf's metrics with such a name.
 metric_is() {

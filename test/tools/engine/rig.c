@@ -17,7 +17,7 @@ enum scom_error scom_answer;
 
 static const struct generation *current;
 static struct thread threads[16];
-static uint64_t executed[ARRAY_SIZE(threads)][LEVELS];
+static uint64_t executed[ARRAY_SIZE(threads)][HOST_TALLIES];
 static unsigned int thread_count;
 
 static uint32_t power9_address(enum reg reg, unsigned int core)

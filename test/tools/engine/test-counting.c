@@ -291,7 +291,7 @@ TEST(instructions_that_were_taken_back_come_off_the_next_count)
 	thread = add_thread(0);
 	start_core(0, PAGE(0));
 	execute_and_post(thread, 10);
-	thread_take_back(thread, HOST_USER, 7);
+	thread_take_back(thread, HOST_USER, 7, 0);
 	execute_and_post(thread, 4);
 	assert_int_equal(instructions(0), 10);
 	execute_and_post(thread, 4);

@@ -48,7 +48,7 @@ static uint64_t status_after_us(uint64_t microseconds)
 static void stream(uint64_t start, uint64_t size, enum direction direction)
 {
 	for (uint64_t done = 0; done < size; done += 32)
-		traffic_access(thread, start + done, direction);
+		traffic_access(thread, start + done, direction, HOST_USER);
 	nest_poll(thread);
 }
 
@@ -251,7 +251,7 @@ TEST(streams_with_the_same_alignment_do_not_evict_each_other)
 	boot(POWER9, "cache-size=64K");
 	for (uint64_t at = 0; at < MIB; at += 8)
 		for (int array = 0; array < 8; array++)
-			traffic_access(thread, array * MIB + at, READ);
+			traffic_access(thread, array * MIB + at, READ, HOST_USER);
 	nest_poll(thread);
 	assert_int_equal(bytes(0, READ), 8 * MIB);
 }
@@ -375,6 +375,7 @@ TEST(a_dying_microcode_counts_for_its_time_and_then_only_looks_alive)
 	timebase += 20 * 512000ul;
 	nest_poll(thread);
 	assert_reported("the microcode dies");
+	assert_true(nest_poll(thread)); /* the cores still need the accesses */
 	stream(MIB, MIB, READ);
 	assert_int_equal(status_after(COMMAND(0), PAUSE), 1);
 	assert_int_equal(peek(COMMAND(0)), PAUSE);

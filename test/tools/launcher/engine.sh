@@ -22,4 +22,18 @@ make_dry_run ENGINE=0
 check 'ENGINE=0 turns the model off' loads ',model=off'
 make_dry_run ENGINE_OPTIONS=log=on
 check 'ENGINE_OPTIONS reaches the plugin' loads ',log=on'
+
+# notes COUNT FLAG...: the launcher says so many times that some events are not modelled.
+notes() {
+	capture "$telemark" --dry-run "${@:2}"
+	same "$status $(grep -c 'model does not feed' "$work/err")" "0 $1"
+}
+
+sed 's/reg = <0x940 8>/reg = <0x948 8>/' hw/catalogs/power9.dts >"$work/moved.dts"
+"$build/imc-catalog" pack --flash --output "$work/flash" power9="$work/moved.dts" \
+	power10=hw/catalogs/power10.dts
+check "the model feeds all of POWER9's built-in catalog" notes 0 --catalog hw/catalogs/power9.dts
+check "and all of POWER10's, whatever else the flash holds" notes 0 --machine powernv10 --pnor "$work/flash"
+check 'a catalog with another event gets one line' notes 1 --catalog "$work/moved.dts"
+check 'so does a flash that holds it' notes 1 --pnor "$work/flash"
 finish
