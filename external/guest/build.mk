@@ -10,8 +10,13 @@ GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
 	$(sort $(shell find external/guest/root -type f)))
 GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
 PERF_PRELOAD := $(GUEST)/usr/local/lib/perf-preload.so
+GUEST_HEADER := $(GUEST)/usr/local/include/imc-region.h
 
 $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
+	$(copy)
+
+# For a compiler in the guest.
+$(GUEST_HEADER): external/imc/imc-region.h FORCE | prune-guest
 	$(copy)
 
 $(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/session/*.c)) FORCE
@@ -24,7 +29,7 @@ $(PERF_PRELOAD): $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/p
 # Expanded late, because parts that are read after this one add to the list.
 .SECONDEXPANSION:
 .PHONY: guest prune-guest
-guest: $(GUEST_FILES) $(PERF_PRELOAD) $$(GUEST_PROGRAMS)
+guest: $(GUEST_FILES) $(PERF_PRELOAD) $(GUEST_HEADER) $$(GUEST_PROGRAMS)
 	for program in $(filter-out $(GUEST)/bin/%,$(GUEST_PROGRAMS)); do \
 		cmp -s $$program $(GUEST)/bin/$${program##*/} || cp $$program $(GUEST)/bin || exit; \
 	done
@@ -32,5 +37,5 @@ guest: $(GUEST_FILES) $(PERF_PRELOAD) $$(GUEST_PROGRAMS)
 
 # First, since a file that is gone may be in the way of a new folder.
 prune-guest:
-	$(call prune,$(GUEST),$(GUEST_FILES) $(PERF_PRELOAD) \
+	$(call prune,$(GUEST),$(GUEST_FILES) $(PERF_PRELOAD) $(GUEST_HEADER) \
 		$(addprefix $(GUEST)/bin/,$(notdir $(GUEST_PROGRAMS))))

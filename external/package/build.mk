@@ -57,6 +57,6 @@ deb: $$(INSTALL_NEEDS) tools-deb | need-deb ## Build both Debian packages, and p
 tools-deb: $(addprefix $(BUILD)/,guest/bin/imc guest/bin/imc-rdma man/imc.1 man/imc-rdma.1) | need-deb
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	external/package/stage "$$tree" --static $(filter-out %.1,$^) --units $(wildcard external/package/*.service) \
-		--manuals $(filter %.1,$^) \
+		--manuals $(filter %.1,$^) --headers external/imc/imc-region.h \
 		--credits LICENSE external/package/copyright && \
 	external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark-tools ppc64el >&2

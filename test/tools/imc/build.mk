@@ -12,6 +12,10 @@ $(BUILD)/test/tools/imc/phases-no-id: $(BUILD)/ppc64le/test/tools/imc/guest/phas
 	$(call link,$(CROSS)gcc -static -Xlinker --build-id=none $(inputs) -o $@)
 tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
+TESTS += test/tools/imc/regions.sh,powernv9
+MATRIX_TESTS += test/tools/imc/regions.sh,powernv10
+tidy/test/tools/imc/guest/stencil.c: PART_CFLAGS += -Iexternal/imc
+
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 	test/tools/imc/on-skiboot.sh,power9 test/tools/imc/top.sh test/tools/imc/verify.sh,powernv10 \
 	test/tools/imc/record.sh,powernv10,1 test/tools/imc/postings.sh,powernv10,16 \
@@ -32,7 +36,7 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-$(foreach script,counting damaged in-kdump lost-counts on-skiboot postings record registers top unmapped \
+$(foreach script,counting damaged in-kdump lost-counts on-skiboot postings record regions registers top unmapped \
 	verify remote/ram-file remote/running-guest remote/two-guests, \
 	$(eval TEST_NEEDS.test/tools/imc/$(script).sh += $$(LINUX_NEEDS)))
 TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc

@@ -8,6 +8,14 @@ set -u
 
 imc=$build/test/tools/imc/imc
 
+# marks_quietly STANDARD: also when imc has gone.
+marks_quietly() {
+	echo 'int main(void) { errno = 0; imc_region_begin("a"); imc_region_end(0); return errno; }' |
+		"${CC:-cc}" "-std=$1" -O2 -pedantic -Wall -Wextra -Wconversion -Werror \
+			-include external/imc/imc-region.h -xc - -o "$work/marks" &&
+		same "$("$work/marks" 2>&1 && IMC_REGION_SOCKET=$work/gone "$work/marks" 2>&1; echo $?)" 0
+}
+
 check 'a command is needed' refuses_in_one_line 2 'give a command' "$imc"
 check 'an unknown command is named, as text' refuses_in_one_line 2 'a\\x1b\\x0ab' "$imc" $'a\e\nb'
 check 'an unknown option is named' \
@@ -34,6 +42,15 @@ check 'the groups are named' refuses_in_one_line 2 'roofline or numa' "$imc" sta
 check 'an event has a name' refuses_in_one_line 2 "not 'a,'" "$imc" stat -e a,
 check 'a bad file for -o is found before the command runs' \
 	refuses_in_one_line 1 'cannot write.*No such file' "$imc" stat -o "$records/none/file" echo ran
+check 'a mark does nothing by itself' same "$("$imc" region begin 'a b' 2>&1; echo $?)" 0
+check 'a mark begins or ends' refuses_in_one_line 2 "not 'start'" "$imc" region start a
+check 'a mark needs a name' refuses_in_one_line 2 '1 to 255 bytes' "$imc" region end ''
+check 'a mark that does not arrive says so' \
+	refuses_in_one_line 1 'did not reach' env IMC_REGION_SOCKET="$work/gone" "$imc" region end a
+check 'regions need a command' refuses_in_one_line 2 'needs a command' "$imc" stat --regions
+for standard in c89 c11; do
+	check "imc-region.h suits $standard, and its marks do nothing by themselves" marks_quietly $standard
+done
 check 'metrics replaces only a regular file' \
 	refuses_in_one_line 1 'not a regular file' "$imc" metrics --output "$records"
 
