@@ -44,9 +44,9 @@ for scope in machine task; do
 	check "$scope: its bytes are within 3%" region_holds $scope sweep "[.machine |
 		.memory_read_bytes.value, .memory_written_bytes.value] | all(within($points * 8; 0.03))"
 done
-check 'memory that each thread touched first is local' is_local task .task 1
-check "memory on the other chip is remote" is_local remote .machine 0
-check 'interleaved memory is half local' is_local interleaved .task 0.5
+check "memory on the thread's chip is local" is_local machine .machine 1
+check 'memory on the other chip is remote' is_local remote .machine 0
+check 'interleaved memory is half local' is_local task .task 0.5
 
 check "a script's regions nest, in each run, and another user may mark them" \
 	json_holds script '[$all[] | [.region, .visits]] == [[null, null], ["outer", 1], ["a \"b\"", 2], ["open", 1]]'
