@@ -8,7 +8,7 @@ $(BUILD)/$(IMC_SHARING)/as-nobody: $(BUILD)/ppc64le/$(IMC_SHARING)/as-nobody.o F
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 tidy/$(IMC_SHARING)/as-nobody.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
-TESTS += $(IMC_SHARING)/shuffle.sh,1,20
+TESTS += $(IMC_SHARING)/shuffle.sh,10,20
 MATRIX_TESTS += $(IMC_SHARING)/lending.sh $(IMC_SHARING)/lending.sh,--kernel=6.1 \
 	$(IMC_SHARING)/failing.sh,powernv9 $(IMC_SHARING)/failing.sh,powernv10 \
 	$(IMC_SHARING)/shuffle.sh,2,80 $(IMC_SHARING)/shuffle.sh,3,80,--machine=powernv10 \

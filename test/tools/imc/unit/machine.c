@@ -22,6 +22,8 @@
 #define FIRST_FD  10000
 #define NEST_TYPE 0x10
 
+#define NEST_CLOCK_RATE 8e6
+
 /* Each look at the time takes this long, in seconds. */
 #define MOMENT 1e-5
 
@@ -59,7 +61,7 @@ static struct {
 	size_t file_count, event_count, opened_count;
 	bool is_offline[CPUS], microcode_is_dead[MACHINE_CHIPS];
 	struct machine_core cores[CPUS];
-	double now, engine_seconds[CPUS];
+	double now, engine_seconds[CPUS], microcode_seconds[MACHINE_CHIPS];
 	unsigned int hotplugs;
 	bool perf_has_threads;
 	double (*tend)(void *context);
@@ -211,6 +213,14 @@ void machine_set_microcode(int chip, bool running)
 	machine.microcode_is_dead[chip] = !running;
 }
 
+void machine_clear_nest(int chip)
+{
+	machine.microcode_seconds[chip] = 0;
+	for (size_t i = 0; i < machine.event_count; i++)
+		if (machine.events[i].of_nest)
+			machine.events[i].counts[(size_t)chip * MACHINE_CORES] = 0;
+}
+
 void machine_set_thread_user(bool present)
 {
 	machine.perf_has_threads = present;
@@ -219,6 +229,8 @@ void machine_set_thread_user(bool present)
 static void pass_time(double seconds)
 {
 	machine.now += seconds;
+	for (int chip = 0; chip < MACHINE_CHIPS; chip++)
+		machine.microcode_seconds[chip] += machine.microcode_is_dead[chip] ? 0 : seconds;
 	for (int cpu = 0; cpu < CPUS; cpu++)
 		if (machine.cores[cpu].users && !machine.cores[cpu].stands_still)
 			machine.engine_seconds[cpu] += seconds;
@@ -241,6 +253,10 @@ static uint64_t *count_of(size_t index, int cpu)
 	if (event->core_clock_rate > 0)
 		event->counts[cpu] =
 			(uint64_t)(machine.engine_seconds[cpu] * event->core_clock_rate);
+	if (event->is_clock)
+		event->counts[cpu - cpu % MACHINE_CORES] =
+			(uint64_t)(machine.microcode_seconds[cpu / MACHINE_CORES] *
+				   NEST_CLOCK_RATE);
 	return &event->counts[event->of_nest ? cpu - cpu % MACHINE_CORES : cpu];
 }
 
@@ -331,11 +347,7 @@ long __wrap_syscall(long number, ...)
 
 static uint64_t read_event(const struct opened *opened)
 {
-	uint64_t *count = count_of(opened->event, opened->cpu);
-
-	*count += machine.events[opened->event].is_clock &&
-		  !machine.microcode_is_dead[opened->cpu / MACHINE_CORES];
-	return *count - opened->start;
+	return *count_of(opened->event, opened->cpu) - opened->start;
 }
 
 /* As in Linux, a dead group has lost all but its leader. */

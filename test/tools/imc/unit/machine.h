@@ -36,6 +36,9 @@ void machine_set_online(int chip, int core, bool online);
 /* The clock among a chip's nest counters runs only while its microcode does. */
 void machine_set_microcode(int chip, bool running);
 
+/* Sets all of a chip's nest counters to 0. */
+void machine_clear_nest(int chip);
+
 /* A core's IMC engine. It runs while it has users. */
 struct machine_core {
 	unsigned int users; /* Linux's count of its events */

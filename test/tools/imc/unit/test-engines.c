@@ -230,22 +230,27 @@ TEST(dead_events_are_closed_before_they_can_stop_another_programs_engine)
 	assert_int_equal(machine_core(0, 1)->users, machine_core(0, 0)->users + 1);
 }
 
-static void count_in_nest(int64_t counts)
-{
-	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 0, 0, counts);
-	machine_count("nest_powerbus0_imc", "PM_PB_CYC", 0, 0, counts);
-}
-
 TEST(a_nest_that_was_cleared_is_not_available_even_if_it_has_caught_up)
 {
 	boot_and_start();
-	count_in_nest(1000);
-	machine_wait(0.5);
-	count_in_nest(-1000);
-	machine_wait(0.5);
-	count_in_nest(2000);
-	sample_after(0.5);
+	machine_wait(0.05);
+	machine_clear_nest(0);
+	sample_after(100);
 	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_WENT_BACK);
+	assert_int_equal(reading_at(sample, 1, 0, MEMORY_READ)->gap, GAP_NONE);
+	sample_after(1);
+	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NONE);
+}
+
+TEST(a_nest_that_paused_for_a_part_costs_that_interval)
+{
+	boot_and_start();
+	machine_wait(2);
+	machine_set_microcode(0, false);
+	machine_wait(2);
+	machine_set_microcode(0, true);
+	sample_after(1);
+	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NEST_STOPPED);
 	assert_int_equal(reading_at(sample, 1, 0, MEMORY_READ)->gap, GAP_NONE);
 	sample_after(1);
 	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NONE);
