@@ -188,6 +188,13 @@ static uint64_t highest_block(struct range within, uint64_t size)
 	return 0;
 }
 
+uint64_t memory_claim_between(const char *name, uint64_t size, uint64_t start, uint64_t end)
+{
+	uint64_t block = highest_block((struct range){ start, end }, size);
+
+	return block && memory_reserve(name, block, size) ? block : 0;
+}
+
 uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id)
 {
 	/* The memory below SCRATCH_END is in use until the OS has started. */

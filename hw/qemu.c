@@ -6,6 +6,7 @@
 
 #include "imc-nest-area.h"
 #include "ipmi.h"
+#include "layout.h"
 #include "log.h"
 #include "lpc.h"
 #include "memory-map.h"
@@ -40,7 +41,8 @@ void platform_init_devices(void)
  */
 static uint64_t provide_homer(const struct chip *chip)
 {
-	uint64_t homer = memory_claim("homer", HOMER_SIZE, chip->id);
+	uint64_t homer = memory_claim_between("homer", HOMER_SIZE, HOMERS_BASE, PAYLOAD_BASE)
+				 ?: memory_claim("homer", HOMER_SIZE, chip->id);
 	int64_t result;
 
 	if (!homer) {

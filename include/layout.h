@@ -2,6 +2,12 @@
 /* Where things lie in memory. Assembly and the linker script read this too. */
 #pragma once
 
+/*
+ * The HOMERs lie from here to the payload. Linux maps only the RAM below its mem= limit, and panics
+ * when perf reads a HOMER above it. It cannot boot unless that limit is above the firmware.
+ */
+#define HOMERS_BASE 0x18000000
+
 /* The loader chooses these. */
 #define PAYLOAD_BASE	 0x20000000
 #define PAYLOAD_MAX_SIZE 0x08000000

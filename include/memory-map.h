@@ -46,6 +46,9 @@ MUST_CHECK bool memory_reserve(const char *name, uint64_t start, uint64_t size);
  */
 uint64_t memory_claim(const char *name, uint64_t size, uint32_t chip_id);
 
+/* The same, for a block that lies between two addresses, in any chip's RAM. */
+uint64_t memory_claim_between(const char *name, uint64_t size, uint64_t start, uint64_t end);
+
 /* Returns a reservation by index, or NULL past the last. The loader's come before ours. */
 const struct reservation *memory_reservation(unsigned int index);
 

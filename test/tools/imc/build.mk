@@ -23,6 +23,7 @@ TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 
 # The unit tests cover the logic of these. The boots confirm that their fake machine is honest.
 MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/imc/in-kdump.sh \
+	test/tools/imc/unmapped.sh,port \
 	test/tools/imc/lost-counts.sh,powernv9 test/tools/imc/lost-counts.sh,powernv10
 
 MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counting.sh,$(processor),busy) \
@@ -45,3 +46,4 @@ TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
 TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible
+TEST_NEEDS.test/tools/imc/unmapped.sh,port += skiboot-if-possible

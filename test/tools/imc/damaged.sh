@@ -59,9 +59,9 @@ check 'odd text stays text in JSON' \
 	"$name"$'\n'"$description"
 check 'odd text stays text on the terminal' \
 	same "$(grep -A 1 ODD_ "$records/list")" \
-	"nest_odd,unit+_imc/$name/"$'\n'"    $description"
+	"nest_odd,unit+_imc/$name/ [not modelled]"$'\n'"    $description"
 check 'odd text stays text in CSV, and is no formula' same "$(grep ODD_ "$records/list.csv")" \
-	"\"nest_odd,unit+_imc/${name//\"/\"\"}/\",\"nest_odd,unit+_imc\",\"${name//\"/\"\"}\",,,\"'${description//\"/\"\"}\","
+	"\"nest_odd,unit+_imc/${name//\"/\"\"}/\",\"nest_odd,unit+_imc\",\"${name//\"/\"\"}\",,,\"'${description//\"/\"\"}\",\"this machine is emulated, and no model feeds the event\""
 check 'odd text stays text in a label' says gauges '^imc_pmu_info\{pmu="nest_odd,unit\+_imc"\} 1$'
 check 'promtool accepts the labels' promtool_accepts gauges
 for record in list list.json list.csv; do

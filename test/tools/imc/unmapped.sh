@@ -1,18 +1,24 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# imc reads nothing that Linux has not mapped, which would panic the kernel.
+# With mem=, Linux still maps every chip's HOMER, so reading one is no panic: unmapped.sh [port]
 set -u
 . test/tools/imc/records.sh
 
-boot 'record-imc status formats nobody' --chips 1 --mem 2G --append mem=1G
+flags=()
+if [[ ${1:-} == port ]]; then
+	. test/boot/skiboot/port.sh
+	flags=(--bios "$port")
+fi
+boot 'record-imc status formats nobody exports perf' --mem 4G --append mem=1G "${flags[@]}"
 
-check 'status names the cause' json_holds status.json 'missing("not-mapped") | length == 1'
-check 'status does not read the nest export' json_holds status.json '.chips[0].microcode_now == null'
-check 'status still reads imc_state, which is mapped' json_holds status.json '.cores | length == 2'
-check 'stat has no memory metrics, and says why' json_holds stat.json \
-	'.chips[0].memory_read_bytes.not_available | test("not mapped")'
-check 'stat still counts instructions' json_holds stat.json '.cores[0].instructions.value != null'
-check 'status names the cause to an ordinary user too' json_holds nobody-status \
-	'missing("not-mapped") | length == 1'
+check 'status finds nothing unmapped' json_holds status.json 'missing("not-mapped") | length == 0'
+check "status reads each chip's nest export" json_holds status.json \
+	'.chips | length == 2 and all(.microcode_now != null)'
+check "stat has each chip's memory metrics" json_holds stat.json \
+	'.chips | length == 2 and all(.memory_read_bytes.value != null)'
+check 'perf reads the nests' same "$(wc -l <"$records/perf")" 2
+check 'imc-rdma serves the exports' cmp "$records/area0" "$records/fetched"
+check 'an ordinary user is told of nothing unmapped either' json_holds nobody-status \
+	'missing("not-mapped") | length == 0'
 finish

@@ -88,6 +88,15 @@ TEST(a_claim_is_the_highest_aligned_block_on_the_chip_or_else_anywhere)
 	assert_false(memory_is_os_ram(GIB - 1, 1));
 }
 
+TEST(a_claim_between_two_addresses_stays_there)
+{
+	memory_reset();
+	assert_true(add_ram(0, GIB, 0));
+	assert_int_equal(memory_claim_between("a", 4 * MIB, 7 * MIB, 17 * MIB), 12 * MIB);
+	assert_int_equal(memory_claim_between("b", 4 * MIB, 7 * MIB, 17 * MIB), 8 * MIB);
+	assert_int_equal(memory_claim_between("c", 4 * MIB, 7 * MIB, 17 * MIB), 0);
+}
+
 TEST(a_claim_never_takes_what_boot_is_using)
 {
 	memory_reset();

@@ -203,7 +203,8 @@ TEST(a_nest_is_mapped_only_if_ram_covers_all_of_it)
 		{ "0-7fff : System RAM\n8000-ffff : reserved\n", "quiet", false },
 		/* An ordinary user sees no addresses. */
 		{ "0-0 : System RAM\n", "quiet", true },
-		{ "0-0 : System RAM\n", "quiet mem=1G", false },
+		{ "0-0 : System RAM\n", "quiet mem=1G", true },
+		{ "0-0 : System RAM\n", "quiet mem=36K", false },
 	};
 
 	machine_reset();

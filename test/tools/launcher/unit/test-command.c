@@ -35,6 +35,13 @@ TEST(a_long_append_displaces_our_optional_arguments_but_is_never_cut)
 	assert_has(refusal_of(g_strdup_printf("--append %02000d", 0)), "bytes too long");
 }
 
+TEST(a_memory_limit_that_hides_the_firmware_is_refused)
+{
+	assert_has(refusal_of("--append mem=768M"), "so small a mem=");
+	assert_has(refusal_of("--append mem=0x20000000"), "starts at 768 MiB");
+	assert_has(command_for("--append mem=1g"), "mem=1g");
+}
+
 TEST(gdb_waits_at_its_port_or_on_a_private_socket)
 {
 	assert_has(command_for("--gdb=4321"), "-S -gdb tcp:127.0.0.1:4321");
