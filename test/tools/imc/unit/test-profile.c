@@ -261,6 +261,17 @@ TEST(a_file_that_has_changed_since_it_was_mapped_gives_no_names)
 	remove_folder();
 }
 
+TEST(a_profile_that_lacks_mappings_gives_no_names)
+{
+	start_profile();
+	build("may_have_run", "sha1");
+	run_job(NO_PROCESS, 0);
+	programs.lacks_records = true;
+	finish_profile();
+	assert_string_equal(names(), "[unknown]\n");
+	remove_folder();
+}
+
 TEST(the_attributes_are_no_longer_than_those_of_perf_5_10)
 {
 	AUTO_FREE char *bytes = NULL;
