@@ -3,23 +3,23 @@
 #
 # What imc record takes for a command of one thread that is not pinned, on a large and a small machine.
 
-# This is the command, so its parent is imc. It measures a second of its own work.
 cat >"$work/watch-imc" <<'EOF'
 wakes() {
-	awk '/^voluntary_ctxt/ { sum += $2 } END { print sum }' /proc/$PPID/task/*/status
+	awk '/^voluntary_ctxt/ { sum += $2 } END { print sum }' /proc/$!/task/*/status
+	cut -d ' ' -f 1 /proc/uptime
 }
-before=$(wakes)
-read -r start _ </proc/uptime
-workload loop 2000000000 >/dev/null
-read -r end _ </proc/uptime
-echo "$before $(wakes) $start $end" | awk '{ print "wakes", ($2 - $1) / ($4 - $3) }'
+imc record -o /dev/null workload loop 400000000000 &
+until pidof workload >/dev/null; do sleep 0.5; done
+echo $(wakes; sleep 3; wakes) | awk '{ print "wakes", ($3 - $1) / ($4 - $2) }'
 awk '/perf_event/ { getline; all += $2; if ($2 > 256) used += $2 }
-	END { print "rings", all; print "idle", all - used }' /proc/$PPID/smaps
+	END { print "rings", all; print "idle", all - used }' /proc/$!/smaps
+kill $!
+wait
 EOF
 
 measure() {
 	"$BUILD/telemark" --kernel latest --cores "${1% *}" --timeout 600 --file "$work/watch-imc" \
-		--cmd 'imc record sh /bin/watch-imc' >"$work/figures" 2>"$work/log" ||
+		--cmd 'sh /bin/watch-imc' >"$work/figures" 2>"$work/log" ||
 		die "imc record failed: $(tail "$work/log")"
 	awk -v cpus="${1% *}" '$1 == "idle" { $2 /= cpus } 1' "$work/figures" | record "${1/ /-}"
 }

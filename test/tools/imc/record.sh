@@ -46,8 +46,9 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --file "$phase
 	mkdir /small && mount -t tmpfs -o size=64k tmpfs /small
 	imc record -o /small/full sh -c "workload loop 400000000000; true"
 	echo "full: $? $(pidof workload) $(ls -A /small)."
-	imc record -o killed sh -c "touch started; exec workload loop 400000000000" &
+	taskset 1 imc record -o killed sh -c "touch started; exec workload loop 400000000000" &
 	until [ -e started ]; do sleep 0.1; done
+	echo "rings: $(grep -c perf_event /proc/$!/maps)"
 	kill -KILL $!
 	while pidof workload >/dev/null; do sleep 0.1; done
 
@@ -104,6 +105,7 @@ check 'the model says once that a ring wrapped unread' same "$(grep -c 'ring wra
 check 'a CPU that was not traced is named' has 'CPU 1 came online' "$work/err"
 check 'the share that it would have given is told' has '% of the samples were lost.* not traced' "$work/err"
 check 'a full disk ends the command and its child, and leaves no file' has '^full: 1  \.$' "$work/out"
+check 'each CPU has two rings, and only the one in use a third' has '^rings: 5$' "$work/out"
 check 'a build with no id keeps its names after a rebuild' has '^rebuilt .*\[\.\] first' "$work/out"
 check 'an earlier build at that path gets no names from a later one' \
 	awk '/^rebuilt .*\[\.\] 0x/ { sum += $2 } END { exit !sum }' "$work/out"

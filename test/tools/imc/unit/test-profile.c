@@ -152,7 +152,7 @@ static void start_profile(void)
 {
 	static char path[64];
 
-	strcpy(folder, "/tmp/test-profile-XXXXXX");
+	snprintf(folder, sizeof(folder), "/tmp/test-profile-XXXXXX");
 	assert_non_null(mkdtemp(folder));
 	snprintf(path, sizeof(path), "%s/perf.data", folder);
 	perf_file_start(&file, path, "cycles");
