@@ -96,6 +96,21 @@ TEST(a_full_ring_is_a_loss_once_whether_or_not_linux_reports_it)
 	assert_int_equal(late_samples(3 * START, false), 100 * SAMPLES_PER_MS - 100);
 }
 
+TEST(an_engine_that_stops_giving_samples_is_a_loss)
+{
+	struct tally tally = { 0 };
+
+	add_stay(START / 2, 50, 0);
+	add_stay(START, 8, 8 * SAMPLES_PER_MS);
+	for (uint64_t i = 0; i < 10; i++)
+		add_stay(2 * START + 10 * MS * i, 8, 0);
+	add_stay(3 * START, 1, 0);
+	add_stay(4 * START, 1, 100);
+	tally_sift(&tally, &batch, 5 * START, false);
+	batch.size = 0;
+	assert_int_equal(tally.lost[LOST_SILENT], 80 * SAMPLES_PER_MS);
+}
+
 TEST(stays_before_a_cpu_has_its_ring_are_lost)
 {
 	struct tally tally = { 0 };
