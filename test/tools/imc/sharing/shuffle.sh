@@ -24,16 +24,17 @@ boot "share-cores ${steps[*]} last" --chips 1 --file test/tools/imc/sharing/shar
 # A killed monitor may leave half a line.
 for file in "$records"/out.*; do
 	[[ $file == *.errors || $file == *.status ]] ||
-		jq -Rc --arg file "${file##*/}" 'fromjson? | .cores[]? | select(.core == 1) | .instructions + {$file}' "$file"
+		jq -Rc --arg file "${file##*/}" 'fromjson? | .cores[]? | {$file, core} + .instructions' "$file"
 done >"$records/readings"
 jq -r '.not_available // "a number"' "$records/readings" | sort | uniq -c | note
 
-check 'no output gives the busy core a 0' json_holds readings '$all | all(.value != 0)'
+# Even the other core runs instructions, when a reading interrupts it.
+check 'no output gives a core a 0' json_holds readings '$all | all(.value != 0)'
 check 'each reading is a number or has a reason' json_holds readings \
 	'$all | all(.value > 0 or (.not_available | length > 0))'
 # By file, since a slow host makes a monitor's share of the readings grow.
-check 'at least a third of the runs give that core a number' json_holds readings \
-	'$all | group_by(.file) | (map(select(any(.value > 0))) | length) * 3 >= length'
+check 'at least a third of the runs give the busy core a number' json_holds readings \
+	'$all | group_by(.file) | (map(select(any(.core == 1 and .value > 0))) | length) * 3 >= length'
 check 'a loan from a monitor succeeds' says borrowed.3.status '^0$'
 check 'no count fails' same "$(sort -u "$records"/out.*.status)" 0
 check 'no monitor complains' same "$(cat "$records"/ended.*)" ''
