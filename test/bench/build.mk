@@ -2,7 +2,7 @@
 #
 # Benchmarks. A section adds what it needs built to BENCH_NEEDS.
 
-BENCH_NEEDS += $(RUN_NEEDS) $(BUILD)/bench/meter.so $(BUILD)/bench/make-catalog \
+BENCH_NEEDS += $(RUN_NEEDS) $(BUILD)/bench/meter.so $(BUILD)/bench/make-catalog $(BUILD)/bench/multiply \
 	$(BUILD)/client/repeat-little.elf $(BUILD)/bench/rdma-pingpong need-bench skiboot-if-possible
 
 $(BUILD)/host/test/bench/%.o tidy/test/bench/%: PART_CFLAGS += -fvisibility=hidden \
@@ -19,6 +19,9 @@ $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.
 
 $(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY) FORCE
 	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+
+$(BUILD)/bench/multiply: $(BUILD)/ppc64le/test/bench/multiply.o FORCE
+	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 
 .SECONDEXPANSION:
 .PHONY: bench

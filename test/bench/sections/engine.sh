@@ -21,6 +21,7 @@ phase() {
 phase warm-up workload stream read
 phase loop workload loop
 phase stream workload stream read
+phase flops multiply
 END
 chmod +x "$work/phases"
 
@@ -33,14 +34,32 @@ stamp_marks() {
 	done
 }
 
+# The last model that had no events for flops and for local and remote memory.
+earlier=f079aba
+
+# A launcher loads the plugin that lies beside it.
+build_earlier() {
+	mkdir "$work/earlier" "$work/source"
+	git archive $earlier external/engine | tar x -C "$work/source" || return
+	ln -s "$(realpath "$BUILD")"/* "$work/earlier"
+	rm "$work"/earlier/{telemark,imc-engine.so}
+	cp "$BUILD/telemark" "$work/earlier"
+	# shellcheck disable=SC2046 # several flags
+	cc -O2 -D_GNU_SOURCE -fPIC -fvisibility=hidden -shared -pthread -iquote "$work/source" \
+		"$work"/source/external/engine/{,qemu/}*.c $(pkg-config --cflags --libs glib-2.0) -lfdt \
+		-o "$work/earlier/imc-engine.so"
+}
+
 measure() {
-	local engine=1 event=core_imc/CPM_NON_IDLE_INST/ start=$EPOCHREALTIME
+	local engine=1 event=core_imc/CPM_NON_IDLE_INST/ folder=$BUILD start=$EPOCHREALTIME
+	[[ $1 != *-before ]] || folder=$work/earlier
 	case $1 in
 	no-plugin) engine=0 ;;
-	nest) event=nest_mcs01_imc/PM_MCS01_128B_RD_DISP_PORT01/ ;;
+	nest*) event=nest_mcs01_imc/PM_MCS01_128B_RD_DISP_PORT01/ ;;
 	esac
 
-	"$BUILD/telemark" --engine $engine --timeout 900 --file "$work/phases" \
+	"$folder/telemark" --engine $engine --timeout 900 --file "$work/phases" \
+		--file "$BUILD/bench/multiply" \
 		--qemu-arg -pidfile --qemu-arg "$work/pid" --cmd "
 		echo boot; telemark-session flush
 		workload hold 256 perf stat -a -x, -e $event phases && sleep 1" \
@@ -67,7 +86,9 @@ rows() {
 	row "$1, CPU s" "$2-cpu" "${@:3}"
 }
 
-interleave measure no-plugin core nest
+before=()
+! build_earlier || before=(core-before nest-before)
+interleave measure no-plugin core nest "${before[@]}"
 
 table 'The engine model: cores counting, nest stopped' core no-plugin
 rows 'Boot' boot 1.3
@@ -78,3 +99,12 @@ rows 'Reading 256 MiB' stream 1.3
 table 'The engine model: nest running' nest no-plugin
 rows 'Loop of 2^28' loop
 rows 'Reading 256 MiB' stream 3.2 2.5
+
+((${#before[@]})) || echo "bench: the cost of the newer events needs commit $earlier of the repository" >&2
+for side in "${before[@]}"; do
+	table "Flops and memory events, unused, beside a ${side%-before} event" "${side%-before}" "$side"
+	row 'Boot, CPU s' boot-cpu 1.03
+	row 'Loop of 2^28, CPU s' loop-cpu 1.03
+	row 'Reading 256 MiB, CPU s' stream-cpu 1.03
+	row '2^22 multiply-adds, CPU s' flops-cpu 1.03
+done
