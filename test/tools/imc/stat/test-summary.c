@@ -151,15 +151,15 @@ TEST(a_place_that_a_part_lacks_is_not_available_in_the_sum)
 	}
 }
 
-TEST(parts_with_no_posting_spoil_a_sum_only_while_they_exceed_a_hundredth_of_it)
+TEST(parts_with_no_posting_spoil_a_sum_only_if_it_has_no_others)
 {
 	static const struct {
 		double seconds;
 		enum gap of_part, of_sum;
 	} steps[] = {
-		{ 1, GAP_NOT_POSTED, GAP_NOT_POSTED }, { 50, GAP_NONE, GAP_NOT_POSTED },
+		{ 1, GAP_NOT_POSTED, GAP_NOT_POSTED }, { 50, GAP_NOT_POSTED, GAP_NOT_POSTED },
 		{ 250, GAP_NONE, GAP_NONE },	       { 1, GAP_NOT_POSTED, GAP_NONE },
-		{ 2, GAP_NOT_POSTED, GAP_NOT_POSTED }, { 1, GAP_OFFLINE, GAP_OFFLINE },
+		{ 500, GAP_NOT_POSTED, GAP_NONE },     { 1, GAP_OFFLINE, GAP_OFFLINE },
 		{ 1000, GAP_NONE, GAP_OFFLINE },
 	};
 	struct sum sum = { 0 };

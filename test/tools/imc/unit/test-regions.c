@@ -4,13 +4,15 @@
 
 #include "external/imc/imc-region.h"
 #include "external/imc/regions/regions.h"
+#include "external/imc/report/report.h"
 #include "samples.h"
 
 #define SAMPLE_SECONDS 0.008
 
 static struct regions regions;
-static double now, unsampled;
+static double now, sampled_at, unsampled;
 static int samples;
+static struct report report;
 
 static double read_clock(void)
 {
@@ -21,15 +23,25 @@ static void sample_core(void *context)
 {
 	struct place core = { .readings[INSTRUCTIONS].amount = unsampled };
 
-	regions_add(context, &(struct sample){ .seconds = 1, .places = &core, .count = 1 });
-	unsampled = 0;
 	now += SAMPLE_SECONDS;
+	regions_add(context,
+		    &(struct sample){ .seconds = now - sampled_at, .places = &core, .count = 1 });
+	sampled_at = now;
+	unsampled = 0;
 	samples++;
+}
+
+static void print_report(const struct summary *summary, void *context)
+{
+	(void)context;
+	if (report.out)
+		report_summary(&report, summary);
 }
 
 static void start(void)
 {
-	regions_clear(&regions);
+	report.out = NULL;
+	regions_finish(&regions, print_report);
 	regions =
 		(struct regions){ .sample = sample_core, .clock = read_clock, .context = &regions };
 	samples = 0;
@@ -141,11 +153,11 @@ TEST(short_visits_give_no_figure_however_many_they_are)
 {
 	start();
 	for (int i = 0; i < 50; i++)
-		visit("short", 0.009);
-	visit("long", 0.011);
+		visit("short", 0.015);
+	visit("long", 0.017);
 	end_command();
 	assert_int_equal(instructions_of(0)->gap, GAP_REGION_TOO_SHORT);
-	assert_region(1, 1, 11);
+	assert_region(1, 1, 17);
 }
 
 TEST(a_region_that_stays_too_short_is_no_longer_sampled)
@@ -204,10 +216,63 @@ TEST(names_and_regions_past_the_limits_are_left_out_with_a_message)
 {
 	const char *complaints = complaints_of(pass_the_limits);
 
-	assert_contains(complaints, "from 1 to 255 bytes");
+	assert_contains(complaints, "255 bytes, so 'xxx");
+	assert_contains(complaints, "255 bytes, so ''");
 	assert_contains(complaints, "the limit is 1024 regions, so 'r1024'");
 	assert_int_equal(regions.count, REGION_LIMIT);
 	assert_region(0, 1, 1000);
+}
+
+/* What a region with one visit gives, in the caller's format. Free it. */
+static char *report_of_visit(double seconds)
+{
+	start();
+	visit("a", seconds);
+	end_command();
+	report.has_begun = false;
+	return PRINTED((report.out = out, regions_finish(&regions, print_report)));
+}
+
+TEST(a_region_has_a_time_and_rates_only_where_they_are_true)
+{
+	static const struct {
+		void (*format)(const struct report *report, const struct summary *summary);
+		double seconds;
+		const char *has, *lacks;
+	} cases[] = {
+		{ format_as_text, 0.1, "1.00 k/s", "no rates" },
+		{ format_as_text, 0.05, "1 visit in 0.050 s, with no rates (", "/s" },
+		{ format_as_text, 0.001, "Region a, 1 visit:", "/s" },
+		{ format_as_json, 0.1, "{\"value\":100,\"per_second\":1000}", "rates_not" },
+		{ format_as_json, 0.05, "{\"value\":50,\"per_second\":null}", ":1000" },
+		{ format_as_json, 0.001, "\"seconds\":null", "\"value\":1" },
+		{ format_as_csv, 0.1, ",0.100000,0,0,instructions,100,1000,", "short" },
+		{ format_as_csv, 0.05, ",0.050000,0,0,instructions,50,,", ",1000," },
+		{ format_as_csv, 0.001, ",,0,0,instructions,,,\"the region is too", "0.001000" },
+	};
+
+	for_each_item(item, cases) {
+		char *text;
+
+		report.format = item->format;
+		text = report_of_visit(item->seconds);
+		assert_contains(text, item->has);
+		assert_null(strstr(text, item->lacks));
+		free(text);
+	}
+}
+
+static void visit_in_one_run_of_two(void)
+{
+	visit("a", 1);
+	end_command();
+	end_command();
+	regions_finish(&regions, print_report);
+}
+
+TEST(a_region_that_some_runs_lack_is_named)
+{
+	assert_contains(complaints_of(visit_in_one_run_of_two), "'a' was in only 1 of the 2 runs");
 }
 
 TEST(runs_give_a_mean_and_one_that_failed_is_forgotten)
