@@ -95,14 +95,14 @@ TEST(roofline_divides_all_cores_flops_by_all_chips_bytes)
 
 	machine_boot("power9");
 	source = source_of("roofline", NULL);
-	machine_count("core_imc", "CPM_CS_FLOP", 0, 0, 10);
-	machine_count("core_imc", "CPM_CS_FLOP", 1, 1, 22);
-	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 0, 0, 3);
-	machine_count("nest_mcs01_imc", "PM_MCS01_128B_WR_DISP_PORT01", 1, 0, 1);
+	machine_count("core_imc", "CPM_CS_FLOP", 0, 0, 100);
+	machine_count("core_imc", "CPM_CS_FLOP", 1, 1, 220);
+	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 0, 0, 30);
+	machine_count("nest_mcs01_imc", "PM_MCS01_128B_WR_DISP_PORT01", 1, 0, 10);
 	machine_wait(1);
 	summary_add(&summary, source->sample(source));
-	assert_shown(&summary, csv, ",,,flops,16384,");
-	assert_shown(&summary, csv, ",,,memory_bytes,65536,");
+	assert_shown(&summary, csv, ",,,flops,163840,");
+	assert_shown(&summary, csv, ",,,memory_bytes,655360,");
 	assert_shown(&summary, csv, ",,,flops_per_byte,0.250000,,,machine");
 	assert_shown(&summary, json, "\"flops_per_byte\":{\"value\":0.250000}");
 	assert_shown(&summary, text, "flops per byte 0.25\n");
@@ -136,15 +136,16 @@ TEST(numa_gives_the_shares_of_local_and_remote_accesses)
 
 		machine_boot((*each)[0]);
 		source = source_of("numa", NULL);
-		machine_count("core_imc", (*each)[1], 1, 1, 7);
-		machine_count("core_imc", (*each)[2], 1, 1, 2);
-		machine_count("core_imc", (*each)[3], 1, 1, 1);
+		machine_count("core_imc", (*each)[1], 1, 1, 14);
+		machine_count("core_imc", (*each)[2], 1, 1, 4);
+		machine_count("core_imc", (*each)[3], 1, 1, 2);
+		machine_count("core_imc", (*each)[1], 0, 0, 19);
 		machine_wait(1);
 		summary_add(&summary, source->sample(source));
 		assert_shown(&summary, text, "local  70.0%  remote  30.0%\n");
 		assert_shown(&summary, csv, ",1,1,remote_share,0.300000,");
 		assert_shown(&summary, csv,
-			     ",0,0,remote_share,,,\"it would divide by a count of 0\"");
+			     ",0,0,remote_share,,,\"too little was counted for a ratio\"");
 	}
 }
 

@@ -147,16 +147,16 @@ TEST(every_format_says_what_is_the_command_s_and_what_is_the_chips)
 	AUTO_CLEAR struct summary summary = { 0 };
 
 	follow("power9", "roofline");
-	run_on(0, MILLISECOND, 16, true);
-	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 1, 0, 1);
+	run_on(0, MILLISECOND, 320, true);
+	machine_count("nest_mcs01_imc", "PM_MCS01_128B_RD_DISP_PORT01", 1, 0, 20);
 	summary_add(&summary, take());
 	assert_shown(
 		&summary, text,
 		"flops per byte 0.5 (user space only)\nWhole chips, with all other programs:\nchip 0 ");
 	assert_shown(&summary, text, "(thread_imc has no event for it)");
 	assert_shown(&summary, json,
-		     "{\"chip\":1,\"all_programs\":true,\"memory_read_bytes\":{\"value\":16384,");
-	assert_shown(&summary, json, "\"task\":{\"instructions\":{\"value\":8192,");
+		     "{\"chip\":1,\"all_programs\":true,\"memory_read_bytes\":{\"value\":327680,");
+	assert_shown(&summary, json, "\"task\":{\"instructions\":{\"value\":163840,");
 	assert_shown(&summary, csv, ",,,flops_per_byte,0.500000,,,task-user,");
-	assert_shown(&summary, csv, ",1,,memory_read_bytes,16384,");
+	assert_shown(&summary, csv, ",1,,memory_read_bytes,327680,");
 }
