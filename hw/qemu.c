@@ -39,9 +39,10 @@ void platform_init_devices(void)
  * HOMER lies outside RAM, where Linux cannot read it. So we do what an earlier boot stage does on a
  * real machine: reserve one in RAM, and tell the OCC where it is.
  */
-static uint64_t provide_homer(const struct chip *chip)
+static uint64_t provide_homer(const struct chip *chip, uint64_t chips)
 {
-	uint64_t homer = memory_claim_between("homer", HOMER_SIZE, HOMERS_BASE, PAYLOAD_BASE)
+	uint64_t end = HOMERS_END(chips);
+	uint64_t homer = memory_claim_between("homer", HOMER_SIZE, end - chips * HOMER_SIZE, end)
 				 ?: memory_claim("homer", HOMER_SIZE, chip->id);
 	int64_t result;
 
@@ -62,8 +63,12 @@ static uint64_t provide_homer(const struct chip *chip)
 
 void platform_find_homers(void)
 {
+	uint64_t chips = 0;
+
 	for_each_chip(chip)
-		chip->homer = provide_homer(chip);
+		chips++;
+	for_each_chip(chip)
+		chip->homer = provide_homer(chip, chips);
 }
 
 static int64_t control_chassis(uint8_t action, const char *name)

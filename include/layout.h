@@ -2,12 +2,6 @@
 /* Where things lie in memory. Assembly and the linker script read this too. */
 #pragma once
 
-/*
- * The HOMERs lie from here to the payload. Linux maps only the RAM below its mem= limit, and panics
- * when perf reads a HOMER above it. It cannot boot unless that limit is above the firmware.
- */
-#define HOMERS_BASE 0x18000000
-
 /* The loader chooses these. */
 #define PAYLOAD_BASE	 0x20000000
 #define PAYLOAD_MAX_SIZE 0x08000000
@@ -34,6 +28,13 @@
 #define SCRATCH_END	 0x3c000000
 
 #define REQUIRED_RAM 0x40000000
+
+/*
+ * The HOMERs end here: above any crashkernel= region, yet low, because Linux panics when perf reads
+ * one beyond its mem= limit. Up to four chips share the firmware's range, where each takes 4 MiB for
+ * its HOMER and leaves as much to the firmware.
+ */
+#define HOMERS_END(chips) ((chips) <= 4 ? FIRMWARE_BASE + 0x800000ul * (chips) : REQUIRED_RAM)
 
 #define BOOT_STACK_SIZE 0xc000
 

@@ -30,7 +30,7 @@ is_fatal() {
 regions='reserved-memory {
 	#address-cells = <1>; #size-cells = <1>; ranges;
 	page@10001000 { reg = <0x10001000 0x3000>; };
-	in-homer@1ffff000 { reg = <0x1ffff000 0x1000>; };
+	in-homer@307ff000 { reg = <0x307ff000 0x1000>; };
 	past-ram@7ffff000 { reg = <0x7ffff000 0x2000>; };
 	anywhere { size = <0x10000>; alloc-ranges = <0x40000000 0x100000>; };
 };'
@@ -40,8 +40,8 @@ check 'calls refuse the pages that the loader reserved, and no others' \
 	same "$(grep -c '^ok' "$work/out")" 6
 
 boot_with "$probe" '0x10000000 0x2000' "$regions"
-check "the HOMER moves below the loader's reservation" \
-	printed 'fact /reserved-memory/homer@1f800000 (node)'
+check "the HOMER moves away from the loader's reservation" \
+	printed 'fact /reserved-memory/homer@7f800000 (node)'
 check "the payload's reserve map has the loader's entry" \
 	printed 'fact header reserve-map 0x10000000+0x2000'
 check "a region's one-cell numbers reach the payload as two cells" \

@@ -5,13 +5,16 @@
 set -u
 . test/tools/imc/records.sh
 
-flags=()
+flags=() limit=784M
 if [[ ${1:-} == port ]]; then
 	. test/boot/skiboot/port.sh
-	flags=(--bios "$port")
+	flags=(--bios "$port") limit=1G
 fi
-boot 'record-imc status formats nobody exports perf' --mem 4G --append mem=1G "${flags[@]}"
+boot 'record-imc status formats nobody exports perf homers' --mem 4G "${flags[@]}" \
+	--append "mem=$limit crashkernel=512M@128M"
 
+check 'no HOMER lies where a crash kernel may' \
+	same "$(grep -c '^homer@3[0-9a-f]\{7\}$' "$records/reserved")" 2
 check 'status finds nothing unmapped' json_holds status.json 'missing("not-mapped") | length == 0'
 check "status reads each chip's nest export" json_holds status.json \
 	'.chips | length == 2 and all(.microcode_now != null)'

@@ -38,7 +38,9 @@ TEST(a_long_append_displaces_our_optional_arguments_but_is_never_cut)
 TEST(a_memory_limit_that_hides_the_firmware_is_refused)
 {
 	assert_has(refusal_of("--append mem=768M"), "so small a mem=");
-	assert_has(refusal_of("--append mem=0x20000000"), "starts at 768 MiB");
+	assert_has(refusal_of("--append mem=0x20000000"), "takes 784 MiB");
+	assert_has(command_for("--append mem=784M"), "mem=784M");
+	assert_has(refusal_of("--chips 4 --mem 4G --append mem=784M"), "takes 800 MiB");
 	assert_has(command_for("--append mem=1g"), "mem=1g");
 }
 
