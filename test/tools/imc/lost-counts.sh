@@ -11,8 +11,9 @@ check 'a chip whose microcode dies during a sample is not available, while the o
 check 'a chip whose microcode is dead has no series' \
 	same "$(grep -o '^imc_memory_read_bytes_per_second{[^}]*}' "$records/dead")" \
 	'imc_memory_read_bytes_per_second{chip="0"}'
-check "a core keeps its counts when a thread that does not count for it goes offline" \
-	json_holds threads '.cores[1].user_instructions.value | within(134217728; 0.05)'
+check 'a core that went offline thread by thread costs only itself' json_holds threads \
+	'.cores | .[0].instructions.value > 0 and (.[1].instructions.not_available | test("offline"))'
+check 'and locks no thread event out' says after-threads.status '^0$'
 boot 'record-imc blink' --machine "$1" --chips 1
 check 'a core that was offline for a moment is not available' \
 	json_holds blink '.cores | .[0].instructions.value > 0 and .[1].instructions.value == null'

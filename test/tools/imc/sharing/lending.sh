@@ -26,7 +26,7 @@ check 'a collector is told the same' has_only_the_nest collected lent
 check 'so is a single count' has_only_the_nest one-off lent
 check 'all take the cores back' succeeded back
 check "a user with CAP_PERFMON borrows from root's monitors" succeeded capable
-check 'verify borrows too' lacks 'cannot use' "$records/verify.errors"
+check 'verify borrows too' succeeded verify
 check 'they take the cores back from a borrower that is killed' succeeded back-after-kill
 check 'a monitor that is stopped is named' was_refused stopped 1 "id $(<"$records/daily.pid") .* is stopped"
 check 'the failed loan costs no monitor its cores' succeeded back-after-stop
@@ -39,8 +39,10 @@ check "beside perf's thread event, a monitor counts the nest" has_only_the_nest 
 check 'and later the cores' json_holds late '$all | any(.cores | all(.instructions.value > 0))'
 check "Debian's setting is named to a user with CAP_PERFMON" was_refused paranoid 1 'perf_event_paranoid=2'
 check 'hotplug during a loan locks nothing out' succeeded after-lent-hotplug
-check 'hotplug under a monitor does, and the refusal says so' was_refused locked-out 1 'went offline'
-check "the manual's repair works" succeeded repaired
+check "a core's only thread going offline under a monitor does, and the refusal gives the fix" \
+	was_refused locked-out 1 'went offline.*chcpu'
+check 'status names the lock-out' says diagnosis '^  locked-out: '
+check 'the fix works' succeeded repaired
 check 'no monitor complains' same "$(cat "$records"/ended.*)" ''
 check 'no monitor gives a core a 0' same \
 	"$(jq '.cores[].instructions | select(.value == 0)' "$records"/{watched,late})" ''

@@ -160,3 +160,27 @@ TEST(every_format_says_what_is_the_command_s_and_what_is_the_chips)
 	assert_shown(&summary, csv, ",,,flops_per_byte,0.500000,,,task-user,");
 	assert_shown(&summary, csv, ",1,,memory_read_bytes,327680,");
 }
+
+TEST(an_event_that_needs_a_nest_is_not_available_once_the_nests_have_stopped)
+{
+	AUTO_FREE char *table = NULL;
+	struct pmu_event code;
+	struct plan plan;
+
+	machine_boot("power9");
+	assert_true(pmu_find_event("thread_imc", "CPM_CS_FROM_MEM_LOCAL_USER", &code));
+	table = format_text("core %#lx while-nest-counts\n", code.config);
+	machine_put(table, MODELLED_COUNTERS);
+	plan = plan_of(true, NULL, "CPM_CS_FROM_MEM_LOCAL_USER");
+	fake_count = 0;
+	task = task_open(&plan);
+	__lsan_ignore_object(task);
+	task_follow(task, 1234);
+	run_on(0, MILLISECOND, 5, true);
+	assert_int_equal(reading_in(take()->places, 0)->gap, GAP_NONE);
+
+	for (int chip = 0; chip < MACHINE_CHIPS; chip++)
+		machine_set_microcode(chip, false);
+	run_on(0, MILLISECOND, 5, true);
+	assert_int_equal(reading_in(take()->places, 0)->gap, GAP_NEST_STOPPED);
+}

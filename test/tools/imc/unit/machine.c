@@ -63,7 +63,7 @@ static struct {
 	struct machine_core cores[CPUS];
 	double now, engine_seconds[CPUS], microcode_seconds[MACHINE_CHIPS];
 	unsigned int hotplugs;
-	bool perf_has_threads;
+	bool perf_has_threads, has_second_thread;
 	double (*tend)(void *context);
 	void *tended;
 } machine;
@@ -175,11 +175,13 @@ void machine_boot(const char *processor)
 
 static void put_online_list(void)
 {
-	char list[2 * CPUS + 1] = "", *end = list;
+	char list[2 * CPUS + 2] = "", *end = list;
 
 	for (int cpu = 0; cpu < CPUS; cpu++)
 		if (!machine.is_offline[cpu])
 			end = mempcpy(end, (char[]){ (char)('0' + cpu), ',' }, 2);
+	if (machine.has_second_thread)
+		*end = '0' + CPUS;
 	machine_put(list, CPU_FOLDER "/online");
 	put_number(++machine.hotplugs, "/sys/kernel", "uevent_seqnum");
 }
@@ -206,6 +208,19 @@ void machine_set_online(int chip, int core, bool online)
 	for (size_t i = 0; i < machine.opened_count; i++)
 		machine.opened[i].is_dead |= machine.opened[i].cpu == cpu &&
 					     !machine.events[machine.opened[i].event].of_nest;
+}
+
+void machine_set_second_thread(bool online)
+{
+	AUTO_FREE char *folder = format_text(CPU_FOLDER "/cpu%d/topology", CPUS);
+
+	machine.has_second_thread = online;
+	put_online_list();
+	machine_remove(folder);
+	if (online) {
+		put_number(0, folder, "physical_package_id");
+		put_number(1 << 2, folder, "core_id");
+	}
 }
 
 void machine_set_microcode(int chip, bool running)

@@ -33,6 +33,9 @@ void machine_count(const char *pmu, const char *event, int chip, int core, int64
 /* As in Linux, the events that were open stay dead after the core is back. */
 void machine_set_online(int chip, int core, bool online);
 
+/* Core 1 of chip 0 can have a second thread, on which no event is opened. */
+void machine_set_second_thread(bool online);
+
 /* The clock among a chip's nest counters runs only while its microcode does. */
 void machine_set_microcode(int chip, bool running);
 

@@ -173,7 +173,7 @@ TEST(a_new_core_leaves_the_others_their_counts)
 	local.count = ARRAY_SIZE(more);
 	node_reads();
 	collect();
-	assert_int_equal(reading_at(&collected, 8, 2, INSTRUCTIONS)->gap, GAP_JUST_ONLINE);
+	assert_int_equal(reading_at(&collected, 8, 2, INSTRUCTIONS)->gap, GAP_WAS_OFFLINE);
 	assert_int_equal(reading_at(&collected, 8, 5, INSTRUCTIONS)->amount, 3);
 	assert_int_equal(reading_at(&collected, 8, 5, INSTRUCTIONS)->total, 1003);
 }

@@ -255,3 +255,35 @@ TEST(a_nest_that_paused_for_a_part_costs_that_interval)
 	sample_after(1);
 	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NONE);
 }
+
+static void lose_a_thread(void)
+{
+	machine_boot("power9");
+	machine_set_second_thread(true);
+	start();
+	machine_set_second_thread(false);
+	machine_wait(0.5);
+}
+
+TEST(a_core_that_loses_a_thread_is_left_alone_until_it_has_settled)
+{
+	lose_a_thread();
+	assert_int_equal(machine_core(0, 1)->users, 0);
+	machine_wait(1);
+	assert_true(machine_core(0, 1)->users);
+	sample_after(0);
+	assert_int_equal(instructions()->gap, GAP_LOST_THREAD);
+	assert_the_rest_is_available();
+	assert_it_counts();
+}
+
+TEST(a_core_that_loses_all_its_threads_is_said_to_have_been_offline)
+{
+	lose_a_thread();
+	machine_set_online(0, 1, false);
+	machine_wait(0.1);
+	machine_set_online(0, 1, true);
+	sample_after(0.1);
+	assert_contains(gap_text(instructions()->gap), "offline for part of the time");
+	assert_it_counts();
+}

@@ -37,7 +37,7 @@ TEST(a_new_counter_has_no_gain)
 {
 	struct gain gain = gain_between(NULL, &(struct tally){ .count = 7 });
 
-	assert_int_equal(gain.gap, GAP_JUST_ONLINE);
+	assert_int_equal(gain.gap, GAP_WAS_OFFLINE);
 	assert_int_equal(gain.count, 0);
 }
 
@@ -71,11 +71,11 @@ TEST(every_gap_has_a_text_of_its_own)
 TEST(a_node_s_numbers_keep_their_published_meanings)
 {
 	static const enum gap published[] = {
-		GAP_NONE,	 GAP_OFFLINE,	    GAP_JUST_ONLINE,   GAP_NO_NEST,
+		GAP_NONE,	 GAP_OFFLINE,	    GAP_WAS_OFFLINE,   GAP_NO_NEST,
 		GAP_UNMAPPED,	 GAP_NO_NEST_EVENT, GAP_NO_CORE_EVENT, GAP_NEST_STOPPED,
 		GAP_WENT_BACK,	 GAP_NOT_SERVED,    GAP_NOT_MODELLED,  GAP_LENT,
 		GAP_CORES_TAKEN, GAP_CORES_LOCKED,  GAP_CORE_STOPPED,  GAP_NOT_STARTED,
-		GAP_NOT_POSTED,
+		GAP_NOT_POSTED,	 GAP_LOST_THREAD,
 	};
 
 	for (uint32_t number = 0; number < 100; number++)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Events that an emulator's model does not feed. */
+#include <sanitizer/lsan_interface.h>
+
 #include "external/imc/engines/source.h"
 #include "external/imc/linux/sysfs.h"
 #include "machine.h"
@@ -57,4 +59,33 @@ TEST(an_event_that_needs_a_nest_is_not_modelled_without_one)
 	machine_remove(PMU_FOLDER "/nest_");
 	assert_true(core_event("CPM_CS_FROM_MEM_LOCAL").is_not_modelled);
 	assert_false(core_event("CPM_CS_FLOP").is_not_modelled);
+}
+
+TEST(an_event_that_needs_a_nest_is_available_only_if_some_nest_has_counted)
+{
+	static const struct metric_kind kind = { .per_core = true };
+	static const struct term terms[] = { { 0, "core", "CPM_CS_FLOP", 1 },
+					     { 0, "core", "CPM_CS_FROM_MEM_LOCAL", 1 } };
+	struct plan plan = { 0 };
+	struct source *source;
+
+	machine_boot("power9");
+	model_feeds("CPM_CS_FLOP", "CPM_CS_FROM_MEM_LOCAL", " while-nest-counts");
+	for_each_item(term, terms) {
+		plan_add_column(&plan, &kind);
+		assert_true(plan_add_term(&plan, term));
+	}
+	source = source_open_plan(&plan);
+	__lsan_ignore_object(source);
+	for (int chip = 0; chip < MACHINE_CHIPS; chip++) {
+		const struct sample *sample;
+
+		machine_set_microcode(chip, false);
+		machine_wait(1);
+		sample = source->sample(source);
+		assert_int_equal(sample->count, MACHINE_CHIPS * MACHINE_CORES);
+		assert_int_equal(reading_in(sample->places, 0)->gap, GAP_NONE);
+		assert_int_equal(reading_in(sample->places, 1)->gap,
+				 chip == MACHINE_CHIPS - 1 ? GAP_NEST_STOPPED : GAP_NONE);
+	}
 }

@@ -99,7 +99,7 @@ TEST(an_offline_core_is_not_available_until_a_whole_interval_has_passed)
 
 	machine_set_online(1, 1, true);
 	assert_int_equal(reading_at(source->sample(source), 1, 1, INSTRUCTIONS)->gap,
-			 GAP_JUST_ONLINE);
+			 GAP_WAS_OFFLINE);
 	run(1, 1, 4);
 	sample = source->sample(source);
 	assert_amount(reading_at(sample, 1, 1, INSTRUCTIONS), 4 * INSTRUCTIONS_PER_COUNT);
@@ -112,7 +112,7 @@ TEST(a_core_that_was_offline_for_a_moment_is_not_available)
 	machine_set_online(0, 1, false);
 	machine_set_online(0, 1, true);
 	assert_int_equal(reading_at(source->sample(source), 0, 1, INSTRUCTIONS)->gap,
-			 GAP_JUST_ONLINE);
+			 GAP_WAS_OFFLINE);
 }
 
 TEST(a_core_that_comes_online_later_takes_its_place_in_order)

@@ -136,3 +136,38 @@ TEST(a_cause_from_a_later_firmware_keeps_its_reason)
 {
 	assert_problem(drop("a", "new-cause", "it is late"), "dropped", "it is late");
 }
+
+static void keep_claim_of_dead_events(void)
+{
+	machine_put("1", PMU_FOLDER "/thread_imc/type");
+	machine_put("2", PMU_FOLDER "/trace_imc/type");
+	machine_core(0, 0)->users = 1;
+}
+
+TEST(a_claim_on_the_cores_is_a_lock_out_only_if_no_engine_runs)
+{
+	assert_problem(keep_claim_of_dead_events(), "locked-out", "went offline");
+	assert_contains(status.problems->advice, "chcpu");
+
+	start();
+	keep_claim_of_dead_events();
+	core.mode = IMC_MODE_CORE;
+	find_problems();
+	assert_int_equal(status.problem_count, 0);
+}
+
+TEST(the_reason_for_a_built_in_catalog_reads_as_a_sentence)
+{
+	AUTO_FREE char *text = NULL;
+	FILE *screen = stdout;
+	size_t size;
+
+	status = (struct status){ .catalog_source = "built-in",
+				  .fallback_reason = "FFS: the flash is blank" };
+	stdout = open_memstream(&text, &size);
+	status_print_text(&status);
+	fclose(stdout);
+	stdout = screen;
+	assert_contains(
+		text, "built-in, because the flash has no usable one (FFS: the flash is blank)\n");
+}
