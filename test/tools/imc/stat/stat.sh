@@ -22,4 +22,15 @@ check 'a command that also ran on a core that cannot start has no count' json_ho
 check 'a command that cannot be run has no report' was_refused absent 127 'cannot run'
 check "-o keeps the result apart from the command's output" \
 	same "$(<"$records/apart") $(jq .runs "$records/result")" 'progress 1'
+check '"-o -" is standard output, and a child that outlives the command costs no count' \
+	json_holds dash '.task.user_instructions.value | within(50000000; 0.02)'
+check 'a command outlives a killed imc stat --task' says orphan 'went on'
+check 'the command keeps its limit on open files' says limit '^256$'
+check 'a closed pipe ends imc quietly once the command is over' \
+	same "$(cat "$records"/unread.{errors,own})" 141
+for record in setgid setgid-child; do
+	check "a setgid program leaves no count: $record" json_holds $record \
+		'.task.instructions | .value == null and (.not_available | contains("setgid"))'
+done
+check 'imc record tells what a setgid program cost it' says setgid-profile.errors '% of the samples were lost.*setgid'
 finish

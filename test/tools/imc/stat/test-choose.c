@@ -149,6 +149,17 @@ TEST(numa_gives_the_shares_of_local_and_remote_accesses)
 	}
 }
 
+TEST(groups_may_be_separated_by_commas)
+{
+	struct wishes together = { 0 }, apart = { 0 };
+
+	wish_for_group(&together, "roofline,numa");
+	wish_for_group(&apart, "numa");
+	assert_int_not_equal(together.groups, apart.groups);
+	wish_for_group(&apart, "roofline");
+	assert_int_equal(together.groups, apart.groups);
+}
+
 TEST(a_part_of_a_group_needs_all_its_events)
 {
 	struct plan plan;

@@ -40,7 +40,7 @@ TEST(totals_are_for_each_chip_and_for_the_machine)
 
 TEST(plain_csv_has_no_totals_to_be_added_twice)
 {
-	AUTO_FREE char *csv = PRINTED(report_csv(out, fill(100, 2), true));
+	AUTO_FREE char *csv = SAMPLE_AS(csv, fill(100, 2), true);
 
 	assert_contains(csv, ",0,1,instructions,200,100,\n");
 	assert_null(strstr(csv, ",,instructions"));

@@ -23,7 +23,7 @@ $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): WRAPPED := \
 	access close fopen glob keeper_start open read sched_getcpu seconds_now syscall usleep
 $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): $(call imc_unit_objects,$(IMC_UNIT)/machine.c \
 	$(filter-out external/imc/main.c external/imc/command%,$(IMC_TOOL_SOURCES))) | $(BUILTIN_CATALOGS)
-$(BUILD)/$(IMC_STAT)/test-task: WRAPPED += perf_open cores_borrow
+$(BUILD)/$(IMC_STAT)/test-task: WRAPPED += perf_open perf_try_join cores_borrow ring_must_map ring_take
 
 # This one works on real files, and has the host's perf read them.
 $(BUILD)/$(IMC_UNIT)/test-profile: $(call imc_unit_objects,external/imc/linux/files.c \

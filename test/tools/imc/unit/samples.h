@@ -25,5 +25,10 @@ static inline uint64_t next_random(unsigned short seed[3])
 		text_;                                      \
 	})
 
+/* A sample as json or csv. Free it. */
+#define SAMPLE_AS(in, sample, is_first)                                                          \
+	PRINTED(report_sample(&(struct report){ out, format_as_##in, .has_begun = !(is_first) }, \
+			      sample))
+
 /* A failure shows the whole text. */
 #define assert_contains(text, part) assert_string_equal(strstr(text, part) ? (part) : (text), part)

@@ -101,8 +101,8 @@ TEST(every_report_has_every_metric)
 		const struct sample *sample = sample_of(example);
 		long value = 10L * example->worth;
 		AUTO_FREE char *text = PRINTED(report_text(out, sample, true));
-		AUTO_FREE char *json = PRINTED(report_json(out, sample, true));
-		AUTO_FREE char *csv = PRINTED(report_csv(out, sample, true));
+		AUTO_FREE char *json = SAMPLE_AS(json, sample, true);
+		AUTO_FREE char *csv = SAMPLE_AS(csv, sample, true);
 		AUTO_FREE char *totals = PRINTED(report_prometheus(out, sample, true));
 		AUTO_FREE char *member = format_text("\"%s\":{\"value\":%ld,", kind->name, value);
 		AUTO_FREE char *row = format_text(",%s,%ld,", kind->name, value);

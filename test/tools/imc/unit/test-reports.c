@@ -54,7 +54,7 @@ TEST(text_has_amounts_rates_shares_and_reasons)
 
 TEST(json_has_null_and_a_reason_in_place_of_a_number)
 {
-	AUTO_FREE char *json = PRINTED(report_json(out, &local, true));
+	AUTO_FREE char *json = SAMPLE_AS(json, &local, true);
 
 	assert_contains(json, "{\"time\":6.000000,\"seconds\":2.000000,\"chips\":[{\"chip\":0,");
 	assert_contains(json, "\"memory_read_bytes\":{\"value\":4096,\"per_second\":2048}");
@@ -65,8 +65,8 @@ TEST(json_has_null_and_a_reason_in_place_of_a_number)
 
 TEST(csv_has_one_header_and_no_number_beside_a_reason)
 {
-	AUTO_FREE char *first = PRINTED(report_csv(out, &local, true));
-	AUTO_FREE char *later = PRINTED(report_csv(out, &local, false));
+	AUTO_FREE char *first = SAMPLE_AS(csv, &local, true);
+	AUTO_FREE char *later = SAMPLE_AS(csv, &local, false);
 
 	assert_contains(first, "time,seconds,chip,core,metric,value,per_second,not_available\n");
 	assert_string_equal(strchr(first, '\n') + 1, later);
@@ -94,8 +94,8 @@ TEST(prometheus_gets_rates_or_totals_and_a_reason_in_place_of_a_series)
 TEST(a_node_that_is_down_has_a_reason_and_none_of_its_old_counts)
 {
 	AUTO_FREE char *text = PRINTED(report_text(out, &down, true));
-	AUTO_FREE char *json = PRINTED(report_json(out, &down, true));
-	AUTO_FREE char *csv = PRINTED(report_csv(out, &down, false));
+	AUTO_FREE char *json = SAMPLE_AS(json, &down, true);
+	AUTO_FREE char *csv = SAMPLE_AS(csv, &down, false);
 	AUTO_FREE char *series = PRINTED(report_prometheus(out, &up, true));
 
 	assert_string_equal(
@@ -117,8 +117,8 @@ static void assert_plain(const char *text)
 TEST(a_node_s_name_stays_text)
 {
 	AUTO_FREE char *text = PRINTED(report_text(out, &up, true));
-	AUTO_FREE char *json = PRINTED(report_json(out, &up, true));
-	AUTO_FREE char *csv = PRINTED(report_csv(out, &up, true));
+	AUTO_FREE char *json = SAMPLE_AS(json, &up, true);
+	AUTO_FREE char *csv = SAMPLE_AS(csv, &up, true);
 	AUTO_FREE char *series = PRINTED(report_prometheus(out, &up, true));
 
 	assert_contains(text, "(=a\"b\\c,d\\x0ae\\x1b[31m\\xff, POWER9)");
