@@ -17,7 +17,9 @@ done
 check 'a nest that was cleared is not available' json_holds cleared \
 	'.chips[0].memory_read_bytes.not_available == "its count went backwards"'
 
-boot 'share-cores failing' "${flags[@]}" --engine 0
+boot 'share-cores verify hide_emulator failing' "${flags[@]}" --engine 0
+check 'verify says that there is no model' same "$(grep -c '_imc .*no model feeds' "$records/verify")" 3
+check 'and blames no noise' says verify.errors 'checks could not be made'
 for record in stat collected; do
 	check "engines that stand still are not available in $record" json_holds $record \
 		'.cores | length == 2 and all(.instructions.not_available | contains("stood still"))'

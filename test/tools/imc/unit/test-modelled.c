@@ -50,6 +50,10 @@ TEST(a_metric_is_not_available_if_any_of_its_events_is_not_modelled)
 
 TEST(an_event_that_needs_a_nest_is_not_modelled_without_one)
 {
+	static const struct metric_kind kind = { .per_core = true };
+	static const struct term term = { 0, "core", "CPM_CS_FROM_MEM_LOCAL", 1 };
+	static struct plan plan;
+
 	machine_boot("power9");
 	model_feeds("CPM_CS_FLOP", "CPM_CS_FROM_MEM_LOCAL", " while-nest-counts");
 	assert_false(core_event("CPM_CS_FLOP").needs_nest);
@@ -59,6 +63,9 @@ TEST(an_event_that_needs_a_nest_is_not_modelled_without_one)
 	machine_remove(PMU_FOLDER "/nest_");
 	assert_true(core_event("CPM_CS_FROM_MEM_LOCAL").is_not_modelled);
 	assert_false(core_event("CPM_CS_FLOP").is_not_modelled);
+	plan_add_column(&plan, &kind);
+	assert_true(plan_add_term(&plan, &term));
+	assert_contains(gap_text(plan.columns.list->gap), "Linux has no nest");
 }
 
 TEST(an_event_that_needs_a_nest_is_available_only_if_some_nest_has_counted)
