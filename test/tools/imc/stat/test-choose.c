@@ -171,6 +171,13 @@ TEST(a_part_of_a_group_needs_all_its_events)
 	assert_int_equal(plan.columns.list[METRICS + 1].gap, GAP_NOT_IN_CATALOG);
 }
 
+TEST(a_group_does_not_blame_the_catalog_for_a_missing_pmu)
+{
+	machine_boot("power10");
+	machine_remove(PMU_FOLDER "/core_imc");
+	assert_int_equal(plan_of(false, "numa", NULL).columns.list[METRICS].gap, GAP_NO_CORE_EVENT);
+}
+
 TEST(events_groups_and_tasks_have_no_count_where_no_model_feeds_them)
 {
 	machine_boot("power9");

@@ -88,6 +88,11 @@ TEST(a_pmu_that_linux_has_not_registered_is_explained)
 	assert_problem((pmu.registered = false, status.in_kdump = true), "kdump", "kdump");
 	assert_problem((pmu.registered = false, add_node_without_ram()), "chip-without-ram", "RAM");
 	assert_string_equal(status.problems->units[0], "core_imc");
+	assert_contains(status.problems->advice, "--mem");
+	assert_problem((pmu.registered = false, add_node_without_ram(),
+			machine_put("quiet mem=1G", "/proc/cmdline")),
+		       "chip-without-ram", "RAM");
+	assert_contains(status.problems->advice, "without mem=");
 }
 
 TEST(a_chip_with_no_memory_metrics_is_explained)
