@@ -24,6 +24,8 @@ check "-o keeps the result apart from the command's output" \
 	same "$(<"$records/apart") $(jq .runs "$records/result")" 'progress 1'
 check '"-o -" is standard output, and a child that outlives the command costs no count' \
 	json_holds dash '.task.user_instructions.value | within(50000000; 0.02)'
+check 'that child is told of' says dash.errors 'left a child running'
+check 'children that have ended are not' lacks 'left a child' "$records/task.errors"
 check 'a command outlives a killed imc stat --task' says orphan 'went on'
 check 'the command keeps its limit on open files' says limit '^256$'
 check 'a closed pipe ends imc quietly once the command is over' \

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* Repeats of a real command, on a fake machine. */
 #include <signal.h>
+#include <unistd.h>
 
+#include "external/imc/linux/privilege.h"
 #include "external/imc/stat/run.h"
 #include "rig.h"
 
@@ -63,6 +65,20 @@ TEST(a_later_run_can_be_interrupted_even_if_it_then_succeeds)
 	assert_repeats(SCRIPT("test $RUN = 3 || exit 0; trap 'exit 0' TERM; kill $PPID; "
 			      "for i in $(seq 600); do sleep 0.1; done; exit 9"),
 		       128 + SIGTERM, 3, "\"instructions\":{\"value\":768,");
+}
+
+TEST(an_ordinary_user_is_warned_that_the_command_cannot_fork)
+{
+	FILE *errors = stderr;
+	uid_t user = geteuid();
+	AUTO_FREE char *text = NULL;
+
+	/* Root in a namespace may have no other user to become. */
+	if (seteuid(user ?: 65534))
+		skip();
+	text = PRINTED((stderr = out, warn_of_lost_privilege(), stderr = errors));
+	assert_int_equal(seteuid(user), 0);
+	assert_contains(text, "if it needs them, run as root");
 }
 
 /* A shell would unblock it for itself. SIGTERM is the bit 0x4000. */
