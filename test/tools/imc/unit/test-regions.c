@@ -49,12 +49,12 @@ static void start(void)
 
 static void begin(const char *name)
 {
-	regions_mark(&regions, &(struct mark){ true, name });
+	regions_mark(&regions, &(struct mark){ IMC_REGION_BEGIN, name, now });
 }
 
 static void end(const char *name)
 {
-	regions_mark(&regions, &(struct mark){ false, name });
+	regions_mark(&regions, &(struct mark){ IMC_REGION_END, name, now });
 }
 
 /* The core completes 1000 instructions a second. */
@@ -118,6 +118,19 @@ TEST(a_region_has_its_visits_and_nothing_between_them)
 	end_command();
 	assert_region(0, 3, 3000);
 	assert_float_equal(regions.list[0].summary.seconds.mean, 3, 1e-4);
+}
+
+TEST(a_region_s_time_leaves_out_the_delays_of_its_marks)
+{
+	start();
+	begin("a");
+	now += 0.5;
+	regions_mark(&regions, &(struct mark){ IMC_REGION_GOING_ON, "a", now });
+	work(1);
+	now += 0.25;
+	regions_mark(&regions, &(struct mark){ IMC_REGION_END, "a", now - 0.25 });
+	end_command();
+	assert_float_equal(regions.list[0].summary.seconds.mean, 1, 1e-4);
 }
 
 TEST(regions_may_nest_and_overlap)
