@@ -101,6 +101,8 @@ TEST(an_engine_that_another_program_has_stopped_is_started_again)
 	machine_core(0, 1)->users = 0;
 	sample_after(1);
 	assert_int_equal(instructions()->gap, GAP_CORE_STOPPED);
+	sample_after(1);
+	assert_int_not_equal(instructions()->gap, GAP_NONE);
 	assert_it_counts();
 }
 
@@ -111,6 +113,8 @@ TEST(without_a_clock_the_instructions_must_move)
 	start();
 	sample_after(1);
 	assert_int_equal(instructions()->gap, GAP_CORE_STOPPED);
+	sample_after(1);
+	assert_int_not_equal(instructions()->gap, GAP_NONE);
 	assert_it_counts();
 }
 
