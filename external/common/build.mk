@@ -5,7 +5,7 @@
 
 # These need only the C library.
 COMMON_SOURCES := $(addprefix external/common/,arguments.c descriptors.c memory.c message.c number.c \
-	linux/mapped.c linux/service.c pacing.c quantity.c replace.c text.c)
+	linux/mapped.c linux/service.c pacing.c quantity.c replace.c secret.c text.c)
 
 # This needs -ljson-c.
 COMMON_JSON_SOURCES := external/common/json.c

@@ -13,11 +13,11 @@ $(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/%.o) \
 
 $(BUILD)/ppc64le/hw/imc/%.o: PART_CFLAGS += -Iinclude -idirafter $(SYSROOT)/usr/include
 
-IMC_JSON_USERS := $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
-	$(filter external/imc/%,$(IMC_TOOL_SOURCES)) $(COMMON_JSON_SOURCES))
+TOOL_GUEST_OBJECTS := $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
+	$(filter external/imc/% external/rdma/%,$(IMC_TOOL_SOURCES)) $(COMMON_JSON_SOURCES))
 
-$(IMC_JSON_USERS): PART_CFLAGS += -isystem $(GUEST_JSON_C)/usr/include
-$(IMC_JSON_USERS): | guest-json-c
+$(TOOL_GUEST_OBJECTS): PART_CFLAGS += -isystem $(GUEST_LIBRARIES)/usr/include
+$(TOOL_GUEST_OBJECTS): | guest-libraries
 
 # The component's table of generations refers to its catalogs.
 $(BUILD)/ppc64le/$(IMC_BUILTIN): $(IMC_BUILTIN:.o=.S) $(BUILTIN_CATALOGS) FORCE | need-cross
@@ -25,11 +25,10 @@ $(BUILD)/ppc64le/$(IMC_BUILTIN): $(IMC_BUILTIN:.o=.S) $(BUILTIN_CATALOGS) FORCE 
 
 # The linker would warn that looking up names loads libraries. remote/address.c prevents that.
 $(BUILD)/guest/bin/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/ppc64le/%.o) $(BUILD)/ppc64le/$(IMC_BUILTIN) FORCE
-	$(call link,$(CROSS)gcc -static -s -Xlinker --no-warnings $(inputs) \
-		$(GUEST_JSON_C)/usr/lib/powerpc64le-linux-gnu/libjson-c.a -lm -o $@)
+	$(call link,$(CROSS)gcc -static -s -Xlinker --no-warnings $(inputs) $(TOOL_GUEST_LIBS) -o $@)
 
 $(BUILD)/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/host/%.o) $(BUILD)/host/$(IMC_BUILTIN) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) -ljson-c -lm -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(TOOL_HOST_LIBS) -o $@)
 
 .PHONY: imc
 imc: $(BUILD)/imc ## Build imc for this host, to read another machine's counters

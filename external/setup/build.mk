@@ -33,14 +33,19 @@ endif
 
 need-run need-test: need-dtc
 
-# The guest's imc links json-c. The firmware does not, so json-c is a component of its own, and a
-# user's SYSROOT need not have it. If it does, nothing is fetched.
-SYSROOT_HAS_JSON_C := $(wildcard $(SYSROOT)/usr/lib/powerpc64le-linux-gnu/libjson-c.a)
-GUEST_JSON_C := $(if $(SYSROOT_HAS_JSON_C),$(SYSROOT),$(BUILD)/json-c)
+# The libraries of imc and imc-rdma. The firmware needs none of them, so for the guest they are a
+# component of their own, and a user's SYSROOT need not have them. If it does, nothing is fetched.
+TOOL_LIBRARIES := json-c event_extra event_core mbedtls mbedx509 mbedcrypto
+archives_in = $(TOOL_LIBRARIES:%=$(1)/usr/lib/powerpc64le-linux-gnu/lib%.a)
+SYSROOT_LACKS := $(filter-out $(wildcard $(call archives_in,$(SYSROOT))),$(call archives_in,$(SYSROOT)))
+GUEST_LIBRARIES := $(if $(SYSROOT_LACKS),$(BUILD)/tool-libraries,$(SYSROOT))
 
-.PHONY: guest-json-c
-guest-json-c: | need-cross
-ifeq ($(SYSROOT_HAS_JSON_C),)
-	folder=$$($(FETCH) json-c) && mkdir -p $(BUILD) && \
-		{ [ $(GUEST_JSON_C) -ef "$$folder" ] || ln -sfn "$$folder" $(GUEST_JSON_C); }
+TOOL_HOST_LIBS := -Xlinker --as-needed $(TOOL_LIBRARIES:%=-l%) -lm
+TOOL_GUEST_LIBS := $(call archives_in,$(GUEST_LIBRARIES)) -lm
+
+.PHONY: guest-libraries
+guest-libraries: | need-cross
+ifneq ($(SYSROOT_LACKS),)
+	folder=$$($(FETCH) tool-libraries) && mkdir -p $(BUILD) && \
+		{ [ $(GUEST_LIBRARIES) -ef "$$folder" ] || ln -sfn "$$folder" $(GUEST_LIBRARIES); }
 endif

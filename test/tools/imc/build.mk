@@ -4,7 +4,7 @@
 
 $(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
 		$(BUILD)/sanitized/$(IMC_BUILTIN) FORCE
-	$(call link,$(CC) $(SANITIZE) $(inputs) -ljson-c -lm -o $@)
+	$(call link,$(CC) $(SANITIZE) $(inputs) $(TOOL_HOST_LIBS) -o $@)
 
 $(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)

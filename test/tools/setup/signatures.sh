@@ -54,6 +54,8 @@ only_plain_apt_takes_it() {
 }
 
 publish libjson-c-dev ppc64el
+publish libevent-dev ppc64el
+publish libmbedtls-dev ppc64el
 publish device-tree-compiler "$(dpkg --print-architecture)"
 mkdir "$work/bin"
 ln -s /bin/true "$work/bin/dpkg-query"
@@ -62,7 +64,7 @@ suite="$TELEMARK_MIRROR bookworm main"
 
 for settings in "$lax" "Binary::apt-get { $lax };"; do
 	configure "$settings" sources.list ''
-	capture unshare -rn "$build/setup/fetch" json-c
+	capture unshare -rn "$build/setup/fetch" tool-libraries
 	check "the cache takes no unsigned package, despite ${settings%% *}" \
 		ended 1 "under Debian's signature"
 done

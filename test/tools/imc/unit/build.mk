@@ -17,7 +17,7 @@ $(BUILD)/sanitized/$(IMC_UNIT)/%.o tidy/$(IMC_UNIT)/% $(BUILD)/sanitized/$(IMC_S
 $(IMC_UNIT_TESTS): $(BUILD)/%: $(BUILD)/sanitized/%.o $(BUILD)/sanitized/$(IMC_BUILTIN) \
 		$(call imc_unit_objects,test/support/unit.c test/tools/common/program.c $(COMMON_SOURCES)) FORCE
 	$(call link,$(CC) $(SANITIZE) $(WRAPPED:%=-Xlinker --wrap=%) $(inputs) \
-		-lcmocka -ljson-c -lfdt -lm -o $@)
+		-lcmocka -lfdt $(TOOL_HOST_LIBS) -o $@)
 
 $(filter-out $(IMC_UNIT_ALONE),$(IMC_UNIT_TESTS)): WRAPPED := \
 	access close fopen glob keeper_start open read sched_getcpu seconds_now syscall usleep
