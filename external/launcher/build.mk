@@ -76,6 +76,7 @@ define RUN_HELP
   DISK='FILE...'        raw or qcow2 images, as /dev/vda and so on
   NET=0|1               let the guest reach the network
   FORWARD='[ADDR:]HOST:GUEST[/udp]...'   ports of the host that lead to the guest
+  KEY=FILE              the RDMA key for a guest with a UDP port, in place of your own
   OPAL_TRACE=FILE       save each OPAL call, and what the IMC calls write
   OPAL_TRACE_OPTIONS=LIST   all, imc or diff; see doc/reference/launcher.md
   CMD='COMMAND'         for "make run": its output and failure become make's

@@ -6,7 +6,7 @@
 # Each variable is the flag of the same name. Its text travels in the
 # environment, so that neither make nor the shell expands it.
 RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
-	TIMEOUT ENGINE ENGINE_OPTIONS HTM_VALUES PNOR CATALOG PACKAGES ROOT \
+	TIMEOUT ENGINE ENGINE_OPTIONS HTM_VALUES PNOR CATALOG PACKAGES ROOT KEY \
 	OPAL_TRACE OPAL_TRACE_OPTIONS
 # These hold a list, for a flag that may be repeated.
 RUN_LISTS := SHARE SHARE_RO SHARE_EXCLUSIVE DISK FORWARD
@@ -14,7 +14,7 @@ RUN_LISTS := SHARE SHARE_RO SHARE_EXCLUSIVE DISK FORWARD
 RUN_SWITCHES := DEEP_STOP NET
 unexport $(RUN_VARIABLES) $(RUN_LISTS) $(RUN_SWITCHES)
 # These names are common in the environment, with other meanings.
-$(foreach v,PACKAGES ROOT NET $(RUN_LISTS),$(if $(filter environment,$(origin $(v))),$(eval undefine $(v))))
+$(foreach v,PACKAGES ROOT NET KEY $(RUN_LISTS),$(if $(filter environment,$(origin $(v))),$(eval undefine $(v))))
 $(foreach v,$(RUN_VARIABLES) $(RUN_LISTS),$(eval export RUN_$(v) := $$(value $(v))))
 flag_of = --$(shell echo $(1) | tr A-Z_ a-z-)
 RUN_FLAGS = $(foreach v,$(RUN_VARIABLES),$(if $(RUN_$(v)),$(call flag_of,$(v))="$$RUN_$(v)")) \

@@ -16,6 +16,9 @@ check 'a folder is refused' \
 	refuses_in_one_line 125 'not a regular file' "${run_with[@]}" "$records"
 check "another run's file is refused" \
 	refuses_in_one_line 125 'still running' flock "$records/busy" "${run_with[@]}" "$records/busy"
+install -m 644 /dev/null "$records/public"
+check 'a file that others can read gets no key' refuses 125 'would hold your key' \
+	"$telemark" --cmd true --forward 127.0.0.93:4793:4793/udp --ram-file "$records/public"
 
 "$build/telemark" --payload none --engine 0 --ram-file "$records/a,b" --dry-run >"$records/dry"
 check 'without the engine, RAM is still the file' says dry 'share=on.*mem-path=/.*/a,,b'

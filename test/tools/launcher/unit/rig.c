@@ -96,7 +96,7 @@ __attribute__((constructor)) static void make_host(void)
 {
 	notices = g_string_new(NULL);
 	folder = g_dir_make_tmp("telemark-unit-XXXXXX", NULL);
-	if (!folder || chdir(folder))
+	if (!folder || chdir(folder) || !g_setenv("XDG_CONFIG_HOME", folder, TRUE))
 		abort();
 	put_text("own/guest/file", "");
 	put_text("own/share-guard.so", "");
@@ -148,14 +148,19 @@ const char *notices_for(const char *flags)
 	return notices->str;
 }
 
-const char *plan_for(const char *flags)
+const char *initramfs_for(const char *flags)
 {
 	char **word = (char **)build(flags).argv->pdata;
-	GBytes *plan;
 
 	while (!g_str_equal(*word++, "-initrd"))
 		continue;
-	plan = archive_find(path_map(*word), "etc/telemark/plan");
+	return *word;
+}
+
+const char *plan_for(const char *flags)
+{
+	GBytes *plan = archive_find(path_map(initramfs_for(flags)), "etc/telemark/plan");
+
 	return plan ? g_strndup(g_bytes_get_data(plan, NULL), g_bytes_get_size(plan)) : "";
 }
 

@@ -20,6 +20,9 @@ const char *command_for(const char *flags);
 const char *notices_for(const char *flags);
 const char *plan_for(const char *flags);
 
+/* Returns the file that holds the guest's initramfs. */
+const char *initramfs_for(const char *flags);
+
 /* Returns the launcher's complaint, or "(accepted)". */
 const char *refusal_of(const char *flags);
 
