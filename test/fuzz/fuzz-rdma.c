@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /*
  * The RDMA packet parser, and two live endpoints that get forged packets among
- * their own traffic.
+ * their own traffic. A stranger sends from a third address, and hears nothing.
  */
 #include "../tools/rdma/unit/network.h"
 #include "fuzz.h"
@@ -16,6 +16,8 @@
 /* The first two that a table issues. */
 #define WRITABLE  0x101
 #define READ_ONLY 0x202
+
+#define BY_STRANGER 2
 
 enum step {
 	RAW,
@@ -33,6 +35,7 @@ static uint32_t connection;
 /* A buffer is freed on completion, so that ASan sees any later use. */
 static void *buffers[STEPS];
 static unsigned int posted;
+static uint64_t bytes_from_strangers;
 
 static void require_round_trip(const uint8_t *bytes, size_t size)
 {
@@ -55,12 +58,14 @@ static void require_round_trip(const uint8_t *bytes, size_t size)
 
 static void inject(uint8_t how, const uint8_t *bytes, size_t size)
 {
-	struct rud_route from = { .address =
-					  (how & 1 ? net.server : net.client).address + (how & 2),
+	struct rud_route from = { .address = (how & 1 ? net.server : net.client).address +
+					     (how & BY_STRANGER),
 				  .tos = how >> 2 };
 	uint8_t *copy = exact_copy(bytes, size);
 
 	require_round_trip(copy, size);
+	if (how & BY_STRANGER)
+		bytes_from_strangers += size;
 	network_inject(how & 1 ? &net.client : &net.server, &from, copy, size);
 	free(copy);
 }
@@ -81,18 +86,24 @@ static void forge(struct input *input)
 {
 	uint8_t bytes[RUD_MAX_DATAGRAM] = { 0 };
 	const struct sent *sent;
+	uint8_t how;
 	size_t size;
 
 	if (!net.sent_count)
 		return;
 	sent = &net.sent[net.sent_count - 1 - take(input, 1) % net.sent_count];
+	/* What a stranger was sent is the one thing that it must not know. */
+	if (sent->route.address != (sent->by == &net.server ? net.client : net.server).address)
+		return;
 	size = network_encode(&sent->packet, 0xee, bytes);
-	for (int changes = take(input, 1) % 8; changes; changes--) {
+	how = take(input, 1);
+	for (int changes = how % 8; changes; changes--) {
 		size_t at = take(input, 1) % wire_header_size(&sent->packet);
 
 		bytes[at] += take(input, 1);
 	}
-	inject(sent->by == &net.server, bytes, size + (int8_t)take(input, 1) % 13);
+	inject((sent->by == &net.server) | (how & 8 ? BY_STRANGER : 0), bytes,
+	       size + (int8_t)take(input, 1) % 13);
 }
 
 static void post(struct input *input)
@@ -135,6 +146,9 @@ static void start(struct input *input)
 	struct rud_config config = rud_config_default();
 	uint32_t stag;
 
+	/* With a fixed seed, the fuzzer would learn the secrets from the comparisons that it watches. */
+	for (size_t i = 0; i < input->size; i++)
+		config.seed = config.seed * 257 + input->bytes[i];
 	log = log ?: fopen("/dev/null", "w");
 	config.log = log;
 	config.window = 2 + take(input, 1) % (RUD_MAX_WINDOW - 1);
@@ -145,7 +159,7 @@ static void start(struct input *input)
 	config.first_psn = FIRST_PSN;
 	network_start(&config, QUEUE_DEPTH);
 
-	posted = 0;
+	posted = bytes_from_strangers = 0;
 	memset(writable, UNTOUCHED, sizeof(writable));
 	memset(read_only, UNTOUCHED, sizeof(read_only));
 	REQUIRE(!rud_register(net.server.endpoint, writable + MARGIN, REGION,
@@ -196,6 +210,7 @@ void fuzz_one(struct input *input)
 	for (int step = 0; input->size && step < STEPS; step++) {
 		take_step(input);
 		poll_queues();
+		REQUIRE(net.bytes_to_strangers <= 3 * bytes_from_strangers);
 	}
 
 	/* Whatever state they are in, silence must end it. */
@@ -203,6 +218,7 @@ void fuzz_one(struct input *input)
 	rud_close(net.client.endpoint, connection);
 	network_run(RUD_MS(400));
 	poll_queues();
+	REQUIRE(net.bytes_to_strangers <= 3 * bytes_from_strangers);
 	for (unsigned int i = 0; i < posted; i++)
 		REQUIRE(!buffers[i]);
 	REQUIRE(!rud_statistics(net.client.endpoint)->connections);
@@ -220,6 +236,9 @@ void make_seeds(void)
 		const uint8_t script[] = { 14,	  how, POST, how, 0, 3,	  8,	0,     RUN, 3,
 					   FORGE, 0,   1,    7,	  1, 0,	  LOSE, 20,    99,  POST,
 					   how,	  0,   0,    0,	  8, RUN, 9,	CLOSE, RUN, 9 };
+		/* A stranger repeats the client's first request. */
+		const uint8_t copied[] = { 14,	4, POST,  how, 0, 0, 4,	  0,
+					   RUN, 0, FORGE, 0,   8, 0, RUN, 9 };
 		struct packet packet = {
 			.type = PDS_REQUEST,
 			.next = NEXT_REQUEST,
@@ -228,9 +247,10 @@ void make_seeds(void)
 			.ses = { .opcode = how, .key = WRITABLE, .piece_length = 32, .length = 32 },
 		};
 		size_t size = network_encode(&packet, 1, bytes);
-		const uint8_t head[] = { 126, 4, RAW, 0, 0, size };
+		const uint8_t head[] = { 126, 4, RAW, BY_STRANGER, 0, size };
 
 		save_seed(script, sizeof(script), "", 0);
+		save_seed(copied, sizeof(copied), "", 0);
 		save_seed(head, sizeof(head), bytes, size);
 	}
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # libimc-rdma, for the host and the guest.
 
-RDMA_LIBRARY_SOURCES := $(wildcard external/rdma/lib/*.c)
+RDMA_LIBRARY_SOURCES := $(wildcard external/rdma/lib/*.c external/rdma/lib/admission/*.c)
 # What needs no socket or clock.
 RDMA_CORE_SOURCES := $(filter-out external/rdma/lib/udp%,$(RDMA_LIBRARY_SOURCES))
 RDMA_LIBRARY := $(BUILD)/libimc-rdma.a

@@ -62,6 +62,8 @@ static void launch(void)
 	sent.packet.payload = NULL;
 	if (net.sent_count < HISTORY)
 		net.sent[net.sent_count++] = sent;
+	if (sent.route.address != peer_of(sent.by)->address)
+		net.bytes_to_strangers += datagram->size;
 
 	if (!sent.by->cut_off && !peer_of(sent.by)->cut_off &&
 	    sent.route.address == peer_of(sent.by)->address && !(net.drops && net.drops(&sent)) &&

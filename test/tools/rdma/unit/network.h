@@ -34,6 +34,7 @@ extern struct network {
 	/* The first HISTORY since sent_count was zeroed, the lost among them. */
 	struct sent sent[HISTORY];
 	size_t sent_count;
+	uint64_t bytes_to_strangers; /* sent to any address but the other node's */
 } net;
 
 /* Ends the previous network, if any. The endpoints are net.clock's users. */

@@ -182,7 +182,8 @@ void drop_once(const struct node *by, enum pds_type type, uint32_t psn)
 void tell_with_tos(struct node *to, struct packet packet, uint8_t tos)
 {
 	struct rud_route from = { .address = (to == SERVER ? CLIENT : SERVER)->address,
-				  .tos = tos };
+				  .tos = tos,
+				  .proved = true };
 	uint8_t datagram[RUD_MAX_DATAGRAM];
 
 	net.sent_count = 0;

@@ -46,7 +46,7 @@ const struct sent *last_sent(const struct node *by, enum pds_type type);
 /* Loses the next packet of that type with that PSN. */
 void drop_once(const struct node *by, enum pds_type type, uint32_t psn);
 
-/* Empties the history, and hands @to a packet as if from its peer. */
+/* Empties the history, and hands @to a packet as if from its peer, on a link that has proved it. */
 void tell(struct node *to, struct packet packet);
 void tell_with_tos(struct node *to, struct packet packet, uint8_t tos);
 

@@ -161,7 +161,7 @@ TEST(a_raw_stamp_of_48_bits_and_the_wall_clock_are_requested_separately)
 		struct rud_completion completion;
 
 		start();
-		net.now = (5ull << 48) + 512000 - 2 * net.delay;
+		net.now = (5ull << 48) + 512000 - 4 * net.delay;
 		assert_int_equal(rud_cq_create(CLIENT->endpoint, 1, flags, &CLIENT->cq), 0);
 		connection = connect_with(0);
 		post(request_for(RUD_WRITE, 0, 8));
@@ -252,7 +252,7 @@ TEST(a_busy_page_keeps_the_completion_and_each_poll_reads_the_page_anew)
 	rud_clock_set(&net.clock, RUD_MS(1000), EPOCH);
 	assert_int_equal(rud_cq_poll(CLIENT->cq, &completion), 1);
 	assert_int_equal(completion.id, 40);
-	assert_int_equal(completion.nanoseconds, EPOCH + 100000);
+	assert_int_equal(completion.nanoseconds, EPOCH + 200000);
 }
 
 TEST(a_flushed_request_is_stamped_when_it_is_flushed)
