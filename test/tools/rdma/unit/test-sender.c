@@ -148,7 +148,8 @@ TEST(giving_up_fails_each_request_and_ends_the_connection)
 
 TEST(some_nacks_mean_resend)
 {
-	static const uint8_t codes[] = { 0x04, 0x07, 0x0a, 0x0b, 0x12 };
+	static const uint8_t codes[] = { 1,    2,    3,	   4,	 5,    6,    7,	   8,	9,
+					 0x0a, 0x0b, 0x0d, 0x12, 0x14, 0x18, 0x1a, 0xfd };
 
 	for_each_item(code, codes) {
 		send_writes(1);
@@ -156,6 +157,37 @@ TEST(some_nacks_mean_resend)
 		SERVER->cut_off = false;
 		assert_int_equal(await(CLIENT).status, RUD_SUCCESS);
 	}
+}
+
+static void tell_response(int n, enum ses_response opcode)
+{
+	struct packet ack = ack_packet(n);
+
+	ack.next = NEXT_RESPONSE;
+	ack.ses = (struct ses){ .opcode = opcode, .code = CODE_NULL };
+	tell(CLIENT, ack);
+}
+
+TEST(a_response_with_no_code_is_a_success_unless_it_is_explicit)
+{
+	send_writes(3);
+	tell_response(1, SES_DEFAULT_RESPONSE);
+	tell_response(2, SES_NO_RESPONSE);
+	assert_completed(1, 2, RUD_SUCCESS);
+	tell_response(3, SES_RESPONSE);
+	assert_completed(3, 3, RUD_REMOTE_FAILURE);
+}
+
+TEST(a_read_waits_for_its_data_after_a_default_response)
+{
+	start_open();
+	drop_once(SERVER, PDS_ACK, PSN(1));
+	post(request_for(RUD_READ, 0, 1024));
+	network_run(1);
+	tell_response(1, SES_DEFAULT_RESPONSE);
+	assert_no_completion(CLIENT);
+	assert_int_equal(await(CLIENT).status, RUD_SUCCESS);
+	assert_memory_equal(local, remote, 1024);
 }
 
 TEST(the_other_nacks_end_the_connection_unless_they_are_stale)
