@@ -30,7 +30,7 @@ enum step {
 	STEP_KINDS
 };
 
-static uint8_t writable[MARGIN + REGION + MARGIN], read_only[REGION];
+static _Alignas(8) uint8_t writable[MARGIN + REGION + MARGIN], read_only[REGION];
 static uint32_t connection;
 /* A buffer is freed on completion, so that ASan sees any later use. */
 static void *buffers[STEPS];

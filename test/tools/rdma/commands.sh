@@ -24,7 +24,7 @@ stag_of() {
 head -c 5000003 /dev/urandom >data
 echo colons >a:1:2
 truncate -s 5G huge && echo end >>huge
-serve data data:0x1008:100 a:1:2 a:1:2:0:3 huge
+serve data data:0x1008:100 a:1:2 a:1:2:1:3 huge
 
 check 'serve prints STAG LENGTH FILE' same \
 	"$(sed -E 's/^0x[0-9a-f]{8} //' table | paste -sd ,)" \
@@ -105,6 +105,7 @@ done <<'END'
 1|cannot open none|serve none
 1|too few|serve data:8:5000000
 1|too few|serve data:0xfffffffffffffff8:16
+1|could be torn; start the region at 8, .* --offset 3|serve data:11:65
 1|empty|serve data:0:0
 1|neither a file|serve .
 2|1 to 4095 files|serve

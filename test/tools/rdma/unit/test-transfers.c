@@ -64,6 +64,37 @@ TEST(no_counter_is_torn_by_a_resend_or_an_unaligned_offset)
 	}
 }
 
+TEST(a_region_at_an_odd_address_is_refused_unless_it_fits_in_any_packet)
+{
+	struct rud_config config = usual_config();
+
+	config.payload_size = RUD_MIN_PAYLOAD;
+	start_with(config);
+	assert_int_equal(rud_register(SERVER->endpoint, remote + 4, 65, RUD_REMOTE_READ, &stag),
+			 -EINVAL);
+	assert_int_equal(rud_register(SERVER->endpoint, remote + 4, 64, RUD_REMOTE_READ, &stag), 0);
+	for (uint32_t offset = 0; offset < 64; offset++)
+		assert_int_equal(outcome_of(request_for(RUD_READ, offset, 64 - offset)),
+				 RUD_SUCCESS);
+	assert_int_equal(STATISTICS(SERVER)->requests_received, 64);
+}
+
+TEST(a_peer_that_cuts_a_message_inside_a_counter_is_refused)
+{
+	start_playing(CLIENT, usual_config());
+	for (int n = 1; n <= 2; n++) {
+		struct packet half = write_packet(n, PDS_AR, 1024);
+
+		half.ses.flags = 0;
+		half.ses.buffer_offset = 4;
+		half.ses.piece_offset = (n - 1) * 1024;
+		half.ses.length = 2048;
+		tell(SERVER, half);
+		assert_int_equal(the_answer()->ses.code, CODE_UNSUPPORTED_OPERATION);
+	}
+	assert_null(memchr(remote, FILL, 4096));
+}
+
 static void *count_up(void *stop)
 {
 	for (uint8_t count = 0; !__atomic_load_n((int *)stop, __ATOMIC_RELAXED); count++)
