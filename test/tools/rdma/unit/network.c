@@ -33,9 +33,12 @@ static struct node *peer_of(const struct node *node)
 static void send_copy(const struct datagram *original)
 {
 	size_t size = sizeof(*original) + original->size;
-	struct datagram *copy = malloc(size), **place = &in_transit;
+	struct datagram *copy, **place = &in_transit;
 	struct node *by = original->by;
 
+	if (net.queue_limit && by->busy_until > net.now + net.queue_limit * net.spacing)
+		return;
+	copy = malloc(size);
 	assert(copy);
 	memcpy(copy, original, size);
 	by->busy_until = net.spacing + (by->busy_until > net.now ? by->busy_until : net.now);

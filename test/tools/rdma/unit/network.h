@@ -30,6 +30,8 @@ extern struct network {
 	unsigned int loss, duplication; /* percent */
 	uint64_t delay, jitter; /* jitter reorders */
 	uint64_t spacing; /* between one node's packets; 0 delivers in batches */
+	/* With a spacing: how many of a node's packets may wait for their turn, or 0 for any number. */
+	unsigned int queue_limit;
 	bool (*drops)(const struct sent *sent);
 	/* The first HISTORY since sent_count was zeroed, the lost among them. */
 	struct sent sent[HISTORY];
