@@ -11,6 +11,10 @@ INSTALL_HEADERS += external/imc/imc-region.h
 $(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/%.o) \
 	tidy/external/imc/%: PART_CFLAGS += -Iinclude
 
+# libevent dictates the parameters of its many callbacks.
+$(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/exporter/%.o) \
+	tidy/external/imc/exporter/%: PART_CFLAGS += -Wno-unused-parameter
+
 $(BUILD)/ppc64le/hw/imc/%.o: PART_CFLAGS += -Iinclude -idirafter $(SYSROOT)/usr/include
 
 TOOL_GUEST_OBJECTS := $(patsubst %.c,$(BUILD)/ppc64le/%.o, \

@@ -28,11 +28,12 @@ function launcher_rules(tool,    top, low)
 	rule(top "[^/]*/", "$")
 }
 
-# commands -> top, status, record, registers, verify, remote, report -> engines -> linux -> sample
+# commands -> top, exporter, status, record, registers, verify, remote, report -> engines -> linux -> sample
 function imc_rules(base,    rooms, i)
 {
 	rule("external/imc/sample/", base "sample/")
 	rule("external/imc/linux/", base "(linux|sample)/")
+	rule("external/imc/exporter/", base "(exporter|report|linux|sample)/")
 	rule("external/imc/top/", base "(top|report|engines|linux|sample)/")
 	rule("external/imc/stat/", base "((stat|regions|follow|report|engines|linux|sample)/|imc-region[.]h)")
 	rule("external/imc/regions/", base "((regions|engines|linux|sample)/|imc-region[.]h)")

@@ -55,7 +55,7 @@ check_metrics() {
 	check 'the gauges have each chip' \
 		says gauges '^imc_memory_read_bytes_per_second\{chip="1"\} [0-9]+$'
 	check 'promtool accepts the counters' promtool_accepts collector/imc.prom
-	check 'metrics -I ends cleanly and leaves no draft' \
+	check 'metrics -I ends cleanly and removes its file' \
 		same "$(<"$records/collector.status") $(ls "$records/collector")" '0 imc.prom'
 	scrape
 	check 'node_exporter reads the file without an error' \
