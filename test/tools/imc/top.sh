@@ -99,7 +99,7 @@ behind "echo 1 >\$cpu; taskset 8 workload loop 100000000000 & echo \$! >load"
 check 'a core that returns is counted again' shows "^chip 1  core 1$rate.* (9[0-9]|100)% +[0-9]+%$"
 press s
 busiest_is_first() {
-	on_screen 'cores in order' && grep -m1 '^chip .  core' "$work/screen" | grep -q '^chip 1  core 1'
+	on_screen 's in order' && grep -m1 '^chip .  core' "$work/screen" | grep -q '^chip 1  core 1'
 }
 check 's puts the busiest core first' eventually busiest_is_first
 press q

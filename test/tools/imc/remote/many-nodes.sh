@@ -94,11 +94,27 @@ check 'after a failed write, stat waits for the command and then fails' \
 in_top() {
 	tmux -S "$work/tmux" capture-pane -p >"$work/screen" && grep -qE "$1" "$work/screen"
 }
-tmux -f /dev/null -S "$work/tmux" new -d -x 150 -y 20 \
-	"$(realpath "$imc")" top -I 100 --remote 127.0.0.9 "${both[@]}"
-check 'top shows a heading and rates for each node' eventually in_top '^chip 0 +core 1 +3.00 ?G/s'
-check 'top shows a node that is down as such' eventually in_top '^node 127.0.0.9 +not available: nothing listens'
+press() {
+	tmux -S "$work/tmux" send-keys "$@"
+}
+node 127.0.0.8 large 2 22
+tmux -f /dev/null -S "$work/tmux" new -d -x 80 -y 24 \
+	"$(realpath "$imc")" top -I 100 --remote 127.0.0.8 "${both[@]}" --remote 127.0.0.9
+check 'top starts with the totals of each node' eventually in_top '^  127.0.0.8 \(large.*B/s .*B/s +[0-9.]+ G/s'
+check 'top shows a node that is down first' eventually in_top '^> 127.0.0.9 is down: nothing listens'
+check 'top counts the nodes that are down' eventually in_top '1 of 4 nodes down'
+press Down Enter
+check 'top opens a node' eventually in_top '^node 127.0.0.8 '
+has_44_cores() {
+	in_top '1 of 4 nodes down' && ! grep -q Hidden "$work/screen" &&
+		(($(grep -oE '[01]\.[0-9]+ +[0-9.]+ [MG] [^ ]' "$work/screen" | wc -l) == 44))
+}
+check "top fits a node's 44 cores in 80 by 24" eventually has_44_cores
+press Enter End Enter
 check "top shows a node's name as text" eventually in_top '^node 127.0.0.2 \(=a.*x1b'
+press Enter Up Enter
+check 'a few cores have a line each' eventually in_top '^chip 0 +core [01] +[0-9.]+ ?G/s.*%$'
+end_node 127.0.0.8
 tmux -S "$work/tmux" kill-server
 
 # shows NODE FILTER: a line from now on is that node's, and passes the filter.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 /* The rows of imc top: their order, their history and their scale. */
+#include "external/common/memory.h"
 #include "external/imc/top/rows.h"
 #include "samples.h"
 
@@ -46,6 +47,33 @@ TEST(each_node_has_a_heading_then_memory_then_cores_unless_it_is_down)
 	for (size_t i = 0; i < rows.count; i++)
 		assert_int_equal(rows.all[i].metric, expected[i]);
 	assert_ptr_equal(rows.all[rows.count - 1].node, &down);
+}
+
+TEST(the_overview_has_the_nodes_that_are_down_first_and_no_total_that_lacks_a_part)
+{
+	static const struct node up = { .peer = "a" },
+				 down = { .peer = "b", .down_because = "off" };
+	struct place whole[] = { core(0, 2), core(1, 4) }, part[] = { core(0, 8), core(1, 8) };
+	struct sample third = { .node = &down };
+	struct sample second = {
+		.seconds = 2, .places = whole, .count = 2, .node = &up, .next = &third
+	};
+	AUTO_FREE struct row *nodes = NULL;
+	size_t count;
+
+	start();
+	part[1].readings[INSTRUCTIONS].gap = GAP_OFFLINE;
+	rows.busiest_first = true;
+	rows_add_sample(
+		&rows,
+		&(struct sample){
+			.seconds = 2, .places = part, .count = 2, .node = &up, .next = &second });
+	nodes = rows_headings(&rows, &count);
+	assert_int_equal(count, 3);
+	assert_ptr_equal(nodes[0].node, &down);
+	assert_true(nodes[1].history[0] == 3);
+	assert_int_equal(nodes[2].place.readings[INSTRUCTIONS].gap, GAP_PART_MISSING);
+	assert_int_equal(rows_of_node(&rows, 1).count, 3);
 }
 
 TEST(a_row_keeps_its_own_history_however_the_rows_are_sorted)
