@@ -18,8 +18,7 @@ tidy/test/tools/imc/guest/stencil.c: PART_CFLAGS += -Iexternal/imc
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 	test/tools/imc/on-skiboot.sh,power9 test/tools/imc/top.sh test/tools/imc/verify.sh,powernv10 \
-	test/tools/imc/record.sh,powernv10,1 test/tools/imc/postings.sh,powernv10,16 \
-	test/tools/imc/registers.sh,stock,power10,fused test/tools/imc/registers.sh,port,power9,plain
+	test/tools/imc/record.sh,powernv10,1 test/tools/imc/registers.sh,stock,power10,fused
 
 # The unit tests cover the logic of these. The boots confirm that their fake machine is honest.
 MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/imc/in-kdump.sh \
@@ -32,7 +31,8 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real \
 	test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5 \
 	test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
-	test/tools/imc/postings.sh,powernv10,1 \
+	test/tools/imc/postings.sh,powernv10,1 test/tools/imc/postings.sh,powernv10,16 \
+	test/tools/imc/registers.sh,port,power9,plain \
 	test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/registers.sh,port,power10,fused \
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))

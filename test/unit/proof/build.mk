@@ -6,8 +6,8 @@ PROOF := $(BUILD)/test/unit/proof
 proof_objects = $(BUILD)/$(1)/$(IMC_BUILTIN) $(patsubst %.c,$(BUILD)/$(1)/%.o, \
 	$(2) $(TELEMARK_HOST_SOURCES) $(FAKE_TOPOLOGY))
 
-TESTS += $(foreach machine,power9 power10-ibm power10-fused,$(PROOF)/all-states,$(machine))
-MATRIX_TESTS += $(PROOF)/all-states,power9-fused $(PROOF)/all-states,power10
+TESTS += $(foreach machine,power9 power10-ibm,$(PROOF)/all-states,$(machine))
+MATRIX_TESTS += $(foreach machine,power9-fused power10 power10-fused,$(PROOF)/all-states,$(machine))
 TESTS += test/unit/proof/concurrency.sh
 UNIT_TESTS += test/unit/proof/mutate,--apply-only,test/unit/proof/mutants
 TEST_NEEDS.test/unit/proof/concurrency.sh += $(PROOF)/concurrency
