@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # imc, the operator's view of the counters. The host and the guest get the same program.
 
-IMC_TOOL_SOURCES := $(wildcard external/imc/*.c external/imc/*/*.c external/rdma/lib/*.c external/rdma/lib/admission/*.c) \
+IMC_TOOL_SOURCES := $(wildcard external/imc/*.c external/imc/*/*.c external/rdma/lib/*.c external/rdma/lib/*/*.c) \
 	external/rdma/support/peer.c $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) \
 	hw/imc/describe.c hw/imc/generation.c
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc

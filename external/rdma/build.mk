@@ -16,8 +16,8 @@ INSTALL_HEADERS += external/rdma/imc-rdma.h
 imc-rdma: $(RDMA_TOOL) ## Build imc-rdma, which reads counters from another host
 
 $(RDMA_TOOL): $(RDMA_TOOL_SOURCES:%.c=$(BUILD)/host/%.o) $(RDMA_LIBRARY) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(TOOL_HOST_LIBS) -o $@)
 
 $(BUILD)/guest/bin/imc-rdma: $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
 		$(RDMA_TOOL_SOURCES) $(RDMA_LIBRARY_SOURCES)) FORCE
-	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
+	$(call link,$(CROSS)gcc -static -s $(inputs) $(TOOL_GUEST_LIBS) -o $@)

@@ -18,7 +18,7 @@ $(BUILD)/bench/make-catalog: $(addprefix $(BUILD)/host/,test/bench/make-catalog.
 	$(call link,$(CC) $(LDFLAGS) $(inputs) $(GLIB_LIBS) -lfdt -o $@)
 
 $(BUILD)/bench/rdma-pingpong: $(BUILD)/host/test/bench/rdma-pingpong.o $(RDMA_LIBRARY) FORCE
-	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+	$(call link,$(CC) $(LDFLAGS) $(inputs) $(TOOL_HOST_LIBS) -o $@)
 
 $(BUILD)/bench/multiply: $(BUILD)/ppc64le/test/bench/multiply.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)

@@ -2,8 +2,8 @@
 /*
  * fi_pingpong's measurement on our library: two ends answer each message with
  * one of the same size, polling all the while. A message is a WRITE with header
- * data. rdma-pingpong OWN PEER SIZE ROUNDS first|second; the first prints the
- * microseconds for one message, one way.
+ * data. rdma-pingpong OWN PEER SIZE ROUNDS first|second [keyed]; the first
+ * prints the microseconds for one message, one way.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -71,8 +71,9 @@ static void await_message(struct end *end, uint64_t round)
 	end->connection = completion.connection;
 }
 
-static void open_end(struct end *end, const char *own)
+static void open_end(struct end *end, const char *own, uint16_t port, bool keyed)
 {
+	static const uint8_t key[RUD_KEY_SIZE] = "any key takes as long as another";
 	struct rud_config config = rud_config_default();
 
 	end->outgoing = malloc(end->size);
@@ -81,7 +82,9 @@ static void open_end(struct end *end, const char *own)
 		errx(1, "out of memory");
 	memset(end->outgoing, 0x5a, end->size);
 
-	must(rud_udp_open(address_of(own), &config, &end->udp), "bind");
+	must(keyed ? rud_udp_open_keyed(address_of(own), port, key, &config, &end->udp)
+		   : rud_udp_open(address_of(own), &config, &end->udp),
+	     "bind");
 	end->endpoint = rud_udp_endpoint(end->udp);
 	must(rud_cq_create(end->endpoint, 64, 0, &end->cq), "create a queue");
 	must(rud_register(end->endpoint, end->incoming, end->size, RUD_REMOTE_WRITE, &end->stag),
@@ -95,12 +98,12 @@ int main(int argc, char **argv)
 	double start = 0;
 	bool first;
 
-	if (argc != 6)
-		errx(2, "usage: rdma-pingpong OWN PEER SIZE ROUNDS first|second");
+	if (argc != 6 && (argc != 7 || strcmp(argv[6], "keyed") != 0))
+		errx(2, "usage: rdma-pingpong OWN PEER SIZE ROUNDS first|second [keyed]");
 	end.size = strtoul(argv[3], NULL, 10);
 	rounds = strtoull(argv[4], NULL, 10);
 	first = !strcmp(argv[5], "first");
-	open_end(&end, argv[1]);
+	open_end(&end, argv[1], first ? 0 : RUD_PORT, argc == 7);
 	must(first ? rud_connect(end.endpoint, address_of(argv[2]), 0, end.cq, &end.connection)
 		   : rud_listen(end.endpoint, 0, end.cq),
 	     "connect");

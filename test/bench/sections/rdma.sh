@@ -11,7 +11,7 @@ play() {
 	printf 'small %s\nlarge %s\njumbo %s\n' "$small" "$large" "$jumbo" | record "$1"
 }
 
-interleave play imc-rdma rxd tcp
+interleave play imc-rdma keyed rxd tcp
 
 table "imc-rdma beside libfabric's udp;ofi_rxd: microseconds for a message, one way" imc-rdma rxd
 row '64 bytes' small 1
@@ -21,3 +21,8 @@ table "imc-rdma beside libfabric's tcp" imc-rdma tcp
 row '64 bytes' small 1
 row '64 KiB, MTU 1500' large 1.25
 row '64 KiB, MTU 9000' jumbo 1
+
+table "imc-rdma with a key, beside the same without" keyed imc-rdma
+row '64 bytes' small
+row '64 KiB, MTU 1500' large
+row '64 KiB, MTU 9000' jumbo
