@@ -48,6 +48,8 @@ check_stat() {
 	check_instructions
 	check 'stat tells an ordinary user how to get permission' \
 		was_refused nobody-stat 1 'root.*CAP_PERFMON'
+	check 'stat does not advise a capability that the kernel lacks' \
+		was_refused nobody-on-old-linux 1 'too old for CAP_PERFMON'
 }
 
 check_metrics() {

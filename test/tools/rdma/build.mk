@@ -2,9 +2,15 @@
 #
 # Tests of imc-rdma on real sockets, each in network namespaces of its own.
 
-TESTS += $(addprefix test/tools/rdma/,commands.sh link.sh bulk.sh pauses.sh$(comma)0)
+TESTS += $(addprefix test/tools/rdma/,commands.sh link.sh bulk.sh old-linux.sh pauses.sh$(comma)0)
 MATRIX_TESTS += test/tools/rdma/pauses.sh,35
 TEST_NEEDS.test/tools/rdma/ += $(RDMA_TOOL) $(BUILD)/rdma-ticker
 
 $(BUILD)/rdma-ticker: $(BUILD)/host/test/tools/rdma/ticker.o FORCE
+	$(call link,$(CC) $(inputs) -o $@)
+
+TEST_NEEDS.test/tools/rdma/old-linux.sh += $(BUILD)/as-old-linux $(BUILD)/imc \
+	$(BUILD)/test/tools/imc/made-up-node
+
+$(BUILD)/as-old-linux: $(BUILD)/host/test/tools/rdma/as-old-linux.o FORCE
 	$(call link,$(CC) $(inputs) -o $@)
