@@ -7,6 +7,7 @@ IMC_TOOL_SOURCES := $(wildcard external/imc/*.c external/imc/*/*.c external/rdma
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 INSTALL_PROGRAMS += $(BUILD)/imc
 INSTALL_HEADERS += external/imc/imc-region.h
+INSTALL_ALERTS += external/imc/exporter/imc-alerts.yml
 
 $(foreach dir,ppc64le host sanitized,$(BUILD)/$(dir)/external/imc/%.o) \
 	tidy/external/imc/%: PART_CFLAGS += -Iinclude

@@ -7,6 +7,7 @@
 #   INSTALL_LIBRARIES  for lib; a link stays a link
 #   INSTALL_HEADERS    for include
 #   INSTALL_CATALOGS   for share/telemark/catalogs
+#   INSTALL_ALERTS     Prometheus's rules, for share/PACKAGE in both packages
 #   INSTALL_MANUALS    NAME.SECTION; each NAME.h2m in this folder makes one
 #   INSTALL_DOCUMENTS  for share/doc/telemark
 
@@ -35,7 +36,7 @@ with_staged_tree = tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 		--programs $(sort $(INSTALL_PROGRAMS)) \
 		--private $(sort $(INSTALL_PRIVATE)) $(LAUNCHER_FOLDERS) \
 		--libraries $(INSTALL_LIBRARIES) --headers $(INSTALL_HEADERS) \
-		--catalogs $(INSTALL_CATALOGS) \
+		--catalogs $(INSTALL_CATALOGS) --alerts $(INSTALL_ALERTS) \
 		--manuals $(sort $(INSTALL_MANUALS)) --documents $(INSTALL_DOCUMENTS) && \
 	$(1)
 
@@ -57,6 +58,6 @@ deb: $$(INSTALL_NEEDS) tools-deb | need-deb ## Build both Debian packages, and p
 tools-deb: $(addprefix $(BUILD)/,guest/bin/imc guest/bin/imc-rdma man/imc.1 man/imc-rdma.1) | need-deb
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	external/package/stage "$$tree" --static $(filter-out %.1,$^) --units $(wildcard external/package/*.service) \
-		--manuals $(filter %.1,$^) --headers external/imc/imc-region.h \
+		--manuals $(filter %.1,$^) --headers external/imc/imc-region.h --tools_alerts $(INSTALL_ALERTS) \
 		--credits LICENSE external/package/copyright && \
 	external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark-tools ppc64el >&2

@@ -68,5 +68,5 @@ promtool_accepts() {
 }
 
 fetch_prometheus() {
-	prometheus=$("$build/setup/fetch" prometheus) || bail_out 'cannot fetch Prometheus'
+	prometheus=$(external/setup/fetch prometheus) || bail_out 'cannot fetch Prometheus'
 }

@@ -108,6 +108,7 @@ check 'the installed launcher packs a catalog and runs the demonstration' \
 check 'the demonstration ends with calls from its trace' printed '^ +chip 0 nest command <- 1 resume$'
 
 check 'the built-in catalogs are installed' diff -r -x '*.mk' hw/catalogs "$root/share/telemark/catalogs"
+check 'the alert rules are installed' cmp external/imc/exporter/imc-alerts.yml "$root/share/telemark/imc-alerts.yml"
 
 for page in "$root"/share/man/man*/*; do
 	check "${page##*/} renders without warnings" renders "$page"

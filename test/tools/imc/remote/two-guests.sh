@@ -83,9 +83,8 @@ mkdir "$work/textfiles"
 "$prometheus/prometheus-node-exporter" --web.listen-address 127.0.0.1:9100 \
 	--collector.disable-defaults --collector.textfile \
 	--collector.textfile.directory "$work/textfiles" 2>"$records/exporter.log" &
-# The manual's configuration, at a test's pace.
-sed -n '/^```yaml/,/^```$/{/^```/d; s/15s/1s/; s/collector[0-9].example.org/127.0.0.1/; p}' \
-	doc/read-the-counters.md | sed '/- 127.0.0.1:9100/{n;d}' >"$work/prometheus.yml"
+echo 'scrape_configs: [{job_name: imc, scrape_interval: 1s, static_configs: [targets: ["127.0.0.1:9100"]]}]' \
+	>"$work/prometheus.yml"
 "$prometheus/prometheus" --config.file "$work/prometheus.yml" --storage.tsdb.path "$work/data" \
 	--web.listen-address 127.0.0.1:9090 2>"$records/prometheus.log" &
 

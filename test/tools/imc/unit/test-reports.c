@@ -91,6 +91,26 @@ TEST(prometheus_gets_rates_or_totals_and_a_reason_in_place_of_a_series)
 	assert_contains(rates, "\nimc_pmu_info{pmu=\"nest_a\\\"b_imc\"} 1\n");
 }
 
+TEST(an_alert_can_tell_each_chip_s_missing_series_by_their_cause)
+{
+	struct place places[] = {
+		{ 0, WHOLE_CHIP, .readings[MEMORY_READ].gap = GAP_NEST_STOPPED },
+		{ 0, 0, .readings[INSTRUCTIONS].gap = GAP_LENT },
+		{ 0, 1, .readings[INSTRUCTIONS].gap = GAP_CORES_TAKEN },
+		{ 8, WHOLE_CHIP, .readings[MEMORY_READ].gap = GAP_NO_NEST },
+		{ 8, 0, .readings[INSTRUCTIONS].gap = GAP_CORE_STOPPED },
+	};
+	struct sample sample = { .places = places, .count = COUNT_OF(places) };
+	AUTO_FREE char *series = NULL;
+
+	machine_reset();
+	series = PRINTED(report_prometheus(out, &sample, true));
+	assert_contains(series, " gauge\nimc_missing_series{chip=\"0\",cause=\"in-use\"} 2\n"
+				"imc_missing_series{chip=\"0\",cause=\"microcode-stopped\"} 1\n"
+				"imc_missing_series{chip=\"8\",cause=\"fault\"} 1\n"
+				"imc_missing_series{chip=\"8\",cause=\"absent\"} 1\n# HELP");
+}
+
 TEST(a_node_that_is_down_has_a_reason_and_none_of_its_old_counts)
 {
 	AUTO_FREE char *text = PRINTED(report_text(out, &down, true));
