@@ -358,8 +358,8 @@ TEST(an_unproved_address_gets_less_than_it_sent_and_leaves_no_state)
 	}
 }
 
-/* A caller that proves its address, and then goes silent. True if the server did the work. */
-static bool leave_handshake_open(uint32_t address, uint16_t port)
+/* A caller that proves its address, and then goes silent. Returns the exchange that it got. */
+static enum exchange leave_handshake_open(uint32_t address, uint16_t port)
 {
 	struct host *caller = host_start(address, port, OTHER_KEY);
 	struct way way = { .address = address, .port = port };
@@ -367,33 +367,63 @@ static bool leave_handshake_open(uint32_t address, uint16_t port)
 	host_post(caller, host_connect(caller, SERVER_ADDRESS));
 	wire_run(RUD_MS(4));
 	host_stop(caller);
-	return peer_on_way(dtls_of(server), &way);
+	return peer_on_way(dtls_of(server), &way)->handshake->exchange;
 }
 
-TEST(one_address_can_start_only_a_few_handshakes_that_go_nowhere)
+static bool is_forward_secret(const struct host *host)
 {
-	unsigned int started = 0;
+	struct peer *peer =
+		client_peer(dtls_of(host), &(struct rud_route){ .address = SERVER_ADDRESS });
+
+	return strstr(mbedtls_ssl_get_ciphersuite(&peer->session->ssl), "ECDHE");
+}
+
+TEST(handshakes_that_go_nowhere_soon_cost_little_and_shut_nobody_out)
+{
+	struct host *neighbour;
+	unsigned int expensive = 0;
 
 	start();
-	for (uint16_t port = 1; port <= 100; port++)
-		started += leave_handshake_open(STRANGER_ADDRESS, port);
-	assert_in_range(started, 32, 36);
+	for (uint16_t port = 1; port <= MAX_HANDSHAKES + 8; port++)
+		expensive += leave_handshake_open(STRANGER_ADDRESS, port) == FORWARD_SECRET;
+	assert_in_range(expensive, 32, 36);
+	assert_int_equal(peers_of(server), MAX_HANDSHAKES);
+
 	assert_within(50, assert_reads(client));
+	assert_true(is_forward_secret(client));
+	neighbour = host_start(STRANGER_ADDRESS, CALLING_PORT, KEY);
+	assert_within(50, assert_reads(neighbour));
+	assert_false(is_forward_secret(neighbour));
 	wire_run(RUD_MS(11000));
-	assert_int_equal(peers_of(server), 1);
+	assert_int_equal(peers_of(server), 2);
 }
 
-TEST(open_handshakes_are_limited_and_push_out_no_real_peer)
+static bool lose_clients_last_flight(struct datagram *datagram)
 {
-	struct host *late;
+	return datagram->from.address != CLIENT_ADDRESS ||
+	       record_is_client_hello(datagram->bytes, datagram->size);
+}
+
+TEST(a_flood_pushes_out_no_slow_handshake_of_another_address)
+{
+	start();
+	wire.passes = lose_clients_last_flight;
+	host_post(client, host_connect(client, SERVER_ADDRESS));
+	for (uint16_t port = 1; port <= MAX_HANDSHAKES + 8; port++)
+		leave_handshake_open(STRANGER_ADDRESS, port);
+	wire.passes = NULL;
+	assert_within(500, assert_has_read(client, host_await(client)));
+}
+
+TEST(many_addresses_share_one_budget)
+{
+	unsigned int expensive = 0;
 
 	start();
-	assert_reads(client);
-	for (uint16_t i = 0; i < MAX_HANDSHAKES + 8; i++)
-		assert_true(leave_handshake_open(STRANGER_ADDRESS + i % 4, 1 + i));
-	assert_int_equal(peers_of(server), 1 + MAX_HANDSHAKES);
-	late = host_start(CLIENT_ADDRESS + 1, CALLING_PORT, KEY);
-	assert_within(50, assert_reads(late));
+	for (uint32_t i = 0; i < 400; i++)
+		expensive += leave_handshake_open(STRANGER_ADDRESS + i, 1) == FORWARD_SECRET;
+	/* 256 at once, and 64 for each of the 1.6 s. */
+	assert_in_range(expensive, 350, 365);
 	assert_within(50, assert_reads(client));
 }
 
@@ -403,7 +433,8 @@ TEST(handshakes_that_succeed_use_up_no_budget)
 	for (int i = 0; i < 48; i++) {
 		host_stop(client);
 		client = host_start(CLIENT_ADDRESS, CALLING_PORT, KEY);
-		assert_within(50, assert_reads(client));
+		assert_reads(client);
+		assert_true(is_forward_secret(client));
 	}
 }
 
