@@ -5,7 +5,7 @@
 # The components of the cache, and the recipe for each. A recipe fills $result,
 # and may use $tree for what it does not keep.
 
-components='sysroot big-endian-sysroot tool-libraries skiboot skiboot-7.0 guest prometheus qemu-7.2 qemu-10.0 qemu-latest
+components='sysroot big-endian-sysroot tool-libraries mbedtls-3.6 skiboot skiboot-7.0 guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
 # These take arguments, and have a folder for each choice.
 components+=' packages kernel-deb kernel-tree'
@@ -20,6 +20,7 @@ describe() {
 	sysroot) recipe=(make_sysroot) ;;
 	big-endian-sysroot) recipe=(make_big_endian_sysroot) ;;
 	tool-libraries) recipe=(make_tool_libraries) ;;
+	mbedtls-3.6) recipe=(make_newer_mbedtls) ;;
 	skiboot) recipe=(make_skiboot trixie) tools+=(xz:xz-utils) ;;
 	skiboot-7.0) recipe=(make_skiboot bookworm) tools+=(xz:xz-utils) ;;
 	guest) recipe=(make_guest) folder=guest-5 tools+=(cpio:cpio readelf:binutils) ;;
@@ -61,6 +62,13 @@ make_big_endian_sysroot() {
 make_tool_libraries() {
 	use_apt ppc64el bookworm
 	unpack "$result" libjson-c-dev libevent-dev libmbedtls-dev
+}
+
+# To test the RDMA library with Debian 13's release on any host.
+make_newer_mbedtls() {
+	use_apt "$(dpkg --print-architecture)" trixie
+	unpack "$tree" libmbedtls-dev
+	mv "$tree"/usr/include "$tree"/usr/lib/*/libmbed*.a "$result"
 }
 
 # make_skiboot SUITE: skiboot's source, which is part of QEMU's.

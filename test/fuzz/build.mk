@@ -23,6 +23,7 @@ FUZZ_SOURCES_directory := $(addprefix external/imc/,remote/directory.c remote/di
 	sample/gain.c sample/gap.c sample/metric.c) \
 	$(addprefix external/common/,memory.c message.c text.c)
 FUZZ_SOURCES_rdma := $(RDMA_CORE_SOURCES) test/tools/rdma/unit/network.c
+FUZZ_SOURCES_dtls = $(RDMA_CORE_SOURCES) $(RDMA_LAYER_SOURCES) test/tools/rdma/dtls/hosts.c
 
 FUZZ_CFLAGS = $(EMULATION_CFLAGS) -Itest/support -Iexternal/imc-catalog \
 	$(RDMA_CFLAGS) $(GLIB_CFLAGS)
@@ -41,7 +42,7 @@ $(foreach name,$(FUZZ_NAMES),$(eval \
 	$(BUILD)/fuzz/$(name)/target: $(call fuzz_objects,$(name))))
 
 $(BUILD)/fuzz/%/target: $(BUILD)/fuzzing/hw/imc/catalog/builtin.o FORCE
-	$(call link,clang $(SANITIZE) -fsanitize=fuzzer $(inputs) $(GLIB_LIBS) -lfdt -llzma -o $@)
+	$(call link,clang $(SANITIZE) -fsanitize=fuzzer $(inputs) $(GLIB_LIBS) -lfdt -llzma $(TOOL_HOST_LIBS) -o $@)
 
 $(BUILD)/fuzz/%/seeds: $(BUILD)/fuzz/%/target FORCE
 	$(call build,rm -rf $@ && mkdir $@ && { $< --seeds=$@ || { rm -rf $@; false; }; })

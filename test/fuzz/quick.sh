@@ -23,6 +23,7 @@ for source in test/fuzz/fuzz-*.c; do
 	case $name in
 	elf | ffs) runs=300000 ;;
 	ecc) runs=50000 ;;
+	dtls) runs=300 ;;
 	*) runs=10000 ;;
 	esac
 	check "$name holds on its seeds and $runs mutations" \

@@ -88,7 +88,7 @@ function choose_test_rule(tool,    firmware, program, own)
 	rule("test/tools/imc/", own "|" tool "|hw/imc/(describe|generation|registers)[.]h")
 	rule("test/tools/", own "|" tool)
 	rule("test/bench/", tool "|external/engine/qemu/|test/(bench|support)/")
-	rule("test/fuzz/", firmware "|external/|test/fuzz/|test/tools/rdma/unit/")
+	rule("test/fuzz/", firmware "|external/|test/fuzz/|test/tools/rdma/(unit|dtls)/")
 }
 
 # The shortest name of a path: "a/b/../c" is "a/c".

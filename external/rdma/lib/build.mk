@@ -4,8 +4,9 @@
 RDMA_PLAIN_SOURCES := $(wildcard external/rdma/lib/*.c external/rdma/lib/admission/*.c)
 # What needs no socket or clock.
 RDMA_CORE_SOURCES := $(filter-out external/rdma/lib/udp%,$(RDMA_PLAIN_SOURCES))
-# What needs mbedTLS.
+# What needs mbedTLS, and the part of it that needs no socket.
 RDMA_DTLS_SOURCES := $(wildcard external/rdma/lib/dtls/*.c)
+RDMA_LAYER_SOURCES := $(filter-out %/udp-keyed.c,$(RDMA_DTLS_SOURCES))
 RDMA_LIBRARY_SOURCES := $(RDMA_PLAIN_SOURCES) $(RDMA_DTLS_SOURCES)
 RDMA_LIBRARY := $(BUILD)/libimc-rdma.a
 RDMA_CFLAGS := -Iinclude -Iexternal/rdma
