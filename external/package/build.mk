@@ -17,7 +17,15 @@ INSTALL_PROGRAMS += $(LAUNCHER) $(CATALOG_TOOL)
 INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN) $(BUILD)/opal-trace.so \
 	$(BUILD)/share-guard.so
 INSTALL_MANUALS += $(patsubst external/package/%.h2m,$(BUILD)/man/%.1,$(wildcard external/package/*.h2m))
-INSTALL_DOCUMENTS += README.md CHANGELOG.md LICENSE doc external/package/copyright
+INSTALL_DOCUMENTS += README.md CHANGELOG.md LICENSE doc $(BUILD)/package/telemark/copyright
+
+UNITS := $(patsubst external/package/%,$(BUILD)/package/%,$(wildcard external/package/units/*.service))
+
+$(BUILD)/package/units/%: external/package/units/% external/package/units/common.conf FORCE
+	$(call build,sed '2$(comma)$$s/^# SPDX.*//' $(inputs) >$@)
+
+$(BUILD)/package/%/copyright: external/package/debian/%/copyright external/package/debian/licences FORCE
+	$(call build,cat $(inputs) >$@)
 
 $(BUILD)/man/%.1: $(BUILD)/% external/package/%.h2m external/package/whole-help FORCE | need-manuals
 	$(call build,help2man --no-info --locale=C.UTF-8 --source=Telemark --version-string=$(VERSION) \
@@ -27,7 +35,7 @@ $(BUILD)/man/%.1: $(BUILD)/% external/package/%.h2m external/package/whole-help 
 LAUNCHER_FOLDERS = $(GUEST) $(BUILD)/setup $(BUILD)/selftest
 
 INSTALL_NEEDS = $(RUN_NEEDS) $(INSTALL_PROGRAMS) $(INSTALL_PRIVATE) \
-	$(INSTALL_LIBRARIES) $(INSTALL_HEADERS) $(INSTALL_MANUALS)
+	$(INSTALL_LIBRARIES) $(INSTALL_HEADERS) $(INSTALL_MANUALS) $(INSTALL_DOCUMENTS)
 
 # Run the command $(1) with the files laid out in $$tree. That is not under
 # $(BUILD), where "sudo make install" would leave files of root's.
@@ -39,6 +47,13 @@ with_staged_tree = tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 		--catalogs $(INSTALL_CATALOGS) --alerts $(INSTALL_ALERTS) \
 		--manuals $(sort $(INSTALL_MANUALS)) --documents $(INSTALL_DOCUMENTS) && \
 	$(1)
+
+# $(call make_deb,PACKAGE,ARCHITECTURE,DOCUMENTS) packs $$tree. DOCUMENTS are the folders, under
+# /usr/share/doc, of the Debian packages whose static libraries are in it.
+make_deb = external/package/make-deb "$$tree" $(VERSION) $(BUILD) $(1) $(2) \
+	"$$(external/package/built-using $(CROSS)gcc $(3))"
+GUEST_LIBRARY_DOCUMENTS = $(addprefix $(GUEST_LIBRARIES)/usr/share/doc/,libjson-c-dev libmbedtls-dev libevent-dev)
+FIRMWARE_LIBRARY_DOCUMENTS = $(addprefix $(SYSROOT)/usr/share/doc/,libfdt-dev liblzma-dev)
 
 # In the environment, spaces and quotes stay text.
 install uninstall: export PREFIX := $(PREFIX)
@@ -52,12 +67,14 @@ uninstall: ## Remove what "make install" put under PREFIX
 	external/package/deploy uninstall
 
 deb: $$(INSTALL_NEEDS) tools-deb | need-deb ## Build both Debian packages, and print the name of the host's
-	$(call with_staged_tree,external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark)
+	$(call with_staged_tree,$(call make_deb,telemark,$$(dpkg --print-architecture), \
+		$(GUEST_LIBRARY_DOCUMENTS) $(FIRMWARE_LIBRARY_DOCUMENTS)))
 
 # For a POWER machine. Its name goes to standard error, since scripts read the other from "make deb".
-tools-deb: $(addprefix $(BUILD)/,guest/bin/imc guest/bin/imc-rdma man/imc.1 man/imc-rdma.1) | need-deb
+tools-deb: $(addprefix $(BUILD)/,guest/bin/imc guest/bin/imc-rdma man/imc.1 man/imc-rdma.1) $(UNITS) \
+		$(BUILD)/package/telemark-tools/copyright | need-deb
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
-	external/package/stage "$$tree" --static $(filter-out %.1,$^) --units $(wildcard external/package/*.service) \
+	external/package/stage "$$tree" --static $(filter $(BUILD)/guest/%,$^) --units $(UNITS) \
 		--manuals $(filter %.1,$^) --headers external/imc/imc-region.h --tools_alerts $(INSTALL_ALERTS) \
-		--credits LICENSE external/package/copyright && \
-	external/package/make-deb "$$tree" $(VERSION) $(BUILD) telemark-tools ppc64el >&2
+		--credits LICENSE CHANGELOG.md $(filter %/copyright,$^) && \
+	$(call make_deb,telemark-tools,ppc64el,$(GUEST_LIBRARY_DOCUMENTS)) >&2

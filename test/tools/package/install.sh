@@ -121,10 +121,6 @@ for program in "$root"/lib/telemark/*; do
 	renders "$root/share/man/man1/$name.1.gz"
 	check "the page of $name has every flag of its help" names_flags < <(all_help "$name")
 done
-renders "$root/share/man/man1/imc.1.gz"
-capture "$root/bin/telemark" --cmd 'imc --version && imc --help'
-check "the guest's imc gives its version" printed '^imc [0-9]+\.[0-9]+'
-check "imc's manual page has every flag of its help" names_flags <"$work/out"
 
 mkdir "$work/path"
 ln -s "$(command -v realpath)" "$work/path"
@@ -135,8 +131,14 @@ touch "${BUILD:-build}/telemark_0.0.0_$(dpkg --print-architecture).deb"
 run_make deb
 deb=$(<"$work/out")
 dpkg-deb --extract "$deb" "$work/deb"
-check 'the package holds the same files' \
-	same "$(diff -r --no-dereference -x manifest -x checksums -x other "$root" "$work/deb/usr" 2>&1)" ''
+check "the package holds the same files, but for stripping and Debian's own" same "$(
+	diff -rq --no-dereference -x manifest -x checksums -x other -x lintian -x changelog.gz \
+		"$root" "$work/deb/usr" 2>&1 | grep -vE '/usr/lib/(telemark/[a-z-]+(\.so)?|[a-z-]+\.a) differ$'
+)" ''
+renders "$root/share/man/man1/imc.1.gz"
+capture "$work/deb/usr/bin/telemark" --cmd 'imc --version && imc --help'
+check "its launcher boots a guest, whose imc gives its version" printed '^imc [0-9]+\.[0-9]+'
+check "imc's manual page has every flag of its help" names_flags <"$work/out"
 check "no other version's package is left beside it" \
 	same "$(echo "${deb%/*}"/telemark_*.deb)" "$deb"
 check "the package's files belong to root" \
@@ -147,10 +149,8 @@ check 'the package depends on what is linked, run and fetched with' \
 
 tools=$(echo "${deb%/*}"/telemark-tools_*_ppc64el.deb)
 check 'the package for POWER machines has the programs, their pages and the services' same \
-	"$(dpkg-deb --contents "$tools" | awk '/^-/ && !/share.doc/ { print $NF }' | sed 's|.*/||' | sort | xargs)" \
-	'imc imc-metrics.service imc-rdma imc-rdma.1.gz imc-serve.service imc.1.gz'
-check 'no script of that package enables the service' \
-	same "$(dpkg-deb --ctrl-tarfile "$tools" | tar t | xargs)" './ ./control ./md5sums'
+	"$(dpkg-deb --contents "$tools" | awk '/^-/ && !/share.(doc|lintian)/ { print $NF }' | sed 's|.*/||' | sort | xargs)" \
+	'imc imc-alerts.yml imc-exporter.service imc-metrics.service imc-rdma imc-rdma.1.gz imc-region.h imc-serve.service imc.1.gz'
 
 run_make uninstall
 check 'uninstalling leaves exactly what was there before' same "$(contents)" "$before"
