@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # imc, the operator's view of the counters. The host and the guest get the same program.
 
+RDMA_NETWORK_SOURCES := $(addprefix external/rdma/support/,network.c peer.c plain.c)
 IMC_TOOL_SOURCES := $(wildcard external/imc/*.c external/imc/*/*.c external/rdma/lib/*.c external/rdma/lib/*/*.c) \
-	external/rdma/support/peer.c $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) \
+	$(RDMA_NETWORK_SOURCES) $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) \
 	hw/imc/describe.c hw/imc/generation.c
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 INSTALL_PROGRAMS += $(BUILD)/imc

@@ -58,3 +58,18 @@ make_hosts() {
 		eventually link_is_up && return
 	bail_out 'cannot set up the link between the two hosts'
 }
+
+# hide_behind_nat: the far host sees the near one's datagrams come from other ports, and its own get
+# in only as answers to those. Fails if the kernel has no NAT.
+hide_behind_nat() {
+	"${on_near[@]}" nft "table ip gateway {
+		chain out {
+			type nat hook postrouting priority 100
+			ip daddr $FAR meta l4proto udp snat to $NEAR:20000-20999
+		}
+		chain in {
+			type filter hook input priority 0
+			ip saddr $FAR ct state new drop
+		}
+	}"
+}

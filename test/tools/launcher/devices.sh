@@ -59,7 +59,7 @@ over_tcp() {
 }
 
 over_udp() {
-	"$build/imc-rdma" get --bind 127.0.0.2 127.0.0.1 0x101 -o "$work/got" &&
+	"$build/imc-rdma" get 127.0.0.1 0x101 -o "$work/got" &&
 		cmp "$work/got" "$work/fixed/data"
 }
 

@@ -2,8 +2,10 @@
 #
 # Tests of imc-rdma on real sockets, each in network namespaces of its own.
 
-TESTS += $(addprefix test/tools/rdma/,commands.sh link.sh bulk.sh old-linux.sh pauses.sh$(comma)0)
-MATRIX_TESTS += test/tools/rdma/pauses.sh,35
+TESTS += $(addprefix test/tools/rdma/,commands.sh keys.sh link.sh link.sh$(comma)--no-key bulk.sh old-linux.sh \
+	pauses.sh$(comma)0)
+MATRIX_TESTS += $(addprefix test/tools/rdma/,commands.sh$(comma)--no-key bulk.sh$(comma)--no-key \
+	pauses.sh$(comma)35 pauses.sh$(comma)35$(comma)--no-key)
 TEST_NEEDS.test/tools/rdma/ += $(RDMA_TOOL) $(BUILD)/rdma-ticker
 
 $(BUILD)/rdma-ticker: $(BUILD)/host/test/tools/rdma/ticker.o FORCE

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# 256 MiB between two network namespaces, both ways, with and without loss.
+# 256 MiB between two network namespaces, both ways, with and without loss: bulk.sh [--no-key]
 
 . test/tools/rdma/common.sh
 
@@ -71,7 +71,8 @@ wraps() {
 }
 
 for command in get put; do
-	check "$command is intact across a PSN wrap" wraps $command
+	# With a key, the filter cannot see the PSN.
+	! $is_plain || check "$command is intact across a PSN wrap" wraps $command
 	check "$command is intact at 1% loss" with_loss 1 $command
 	check "$command is intact at 10% loss, across a wrap" \
 		with_loss 10 wrapping $command

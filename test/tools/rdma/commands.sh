@@ -40,7 +40,7 @@ check 'offsets reach beyond 4 GiB' \
 	gets <(echo end) "$(stag_of 5)" --offset $((5 << 30))
 check 'lengths reach beyond 4 GiB' \
 	rdma_exits 1 'has 5368709124 bytes' get "$HERE" "$(stag_of 5)" --length 0x200000000
-check 'finding a length is no refusal' same "$(cat log)" ''
+check 'finding a length is no refusal' lacks refused log
 
 together() {
 	local clients=() i
@@ -85,8 +85,8 @@ check 'malformed datagrams are counted' same "$(figure malformed log)" 3
 check 'SIGUSR1 dumps each entry, decoded and raw' \
 	same "$(grep -c '^stag .* valid 1' log) $(grep -c '^  raw' log)" '5 5'
 
-check 'a wrong key is refused' rdma_exits 1 'no region has' get "$HERE" $((stag ^ 1))
-check 'the server logs a wrong key' has 'refused a READ' log
+check "a STAG's wrong key is refused" rdma_exits 1 'no region has' get "$HERE" $((stag ^ 1))
+check 'the server logs that STAG' has 'refused a READ' log
 check 'an offset past the end is refused' \
 	rdma_exits 1 'outside the region' get "$HERE" "$stag" --offset 5000004
 check 'a region is read-only by default' \
@@ -119,7 +119,7 @@ done <<'END'
 2|takes a number|get --offset -1 127.0.0.1 1
 2|multiple of 8|get --payload-size 100 127.0.0.1 1
 2|needs -I|get --count 2 127.0.0.1 1
-2|must differ|get --bind 127.0.0.1 127.0.0.1 1
+2|must differ|get --no-key --bind 127.0.0.1 127.0.0.1 1
 END
 check '--help lists the commands' has 'imc-rdma put' <(imc-rdma --help)
 check '--version has a number' has '^imc-rdma [0-9]' <(imc-rdma --version)

@@ -3,6 +3,7 @@
 #
 # Moves a test into a network namespace of its own, where port 4793 is free,
 # and into an empty folder. Gives it a server, and a far end across a veth pair.
+# If the test's last argument is --no-key, every imc-rdma gets that flag.
 
 . test/support/helpers.sh
 . test/support/network.sh
@@ -17,6 +18,16 @@ skip_all() {
 move_to_near_host "$@" || skip_all 'this machine lets us make no network namespace'
 cd "$work" || exit
 trap exit INT TERM
+
+is_plain=false
+if [[ ${*: -1} == --no-key ]]; then
+	# shellcheck disable=SC2034 # for the tests
+	is_plain=true
+	mkdir plain
+	printf '#!/bin/bash\nexec %q --no-key "$@"\n' "$(command -v imc-rdma)" >plain/imc-rdma
+	chmod +x plain/imc-rdma
+	PATH=$work/plain:$PATH
+fi
 
 # serve ARGUMENT...: replaces the server, at the far end if there is one. Sets
 # $server, and $stag for the first region; its output is in "table" and "log".
@@ -70,7 +81,7 @@ filter() {
 		table ip test {
 			chain only {
 				type filter hook $1 priority 0
-				udp dport 4793 $2
+				meta l4proto udp $2
 			}
 		}"
 

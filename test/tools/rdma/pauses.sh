@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# A pipe holds a transfer up for a time, in which the server may restart: pauses.sh SECONDS.
-# A server forgets a silent peer after 30 s.
+# A pipe holds a transfer up for a time, in which the server may restart: pauses.sh SECONDS
+# [--no-key]. A server forgets a silent peer after 30 s.
 # shellcheck disable=SC2094 # files are compared with what is fetched from them
 . test/tools/rdma/common.sh
 

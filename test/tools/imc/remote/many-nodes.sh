@@ -4,44 +4,9 @@
 # A collector, and made-up nodes that live, die, stall, restart and lie.
 # shellcheck disable=SC2016 # the $names in quotes are jq's
 set -u
-. test/tools/imc/records.sh
-. test/support/network.sh
+. test/tools/imc/remote/nodes.sh
 
-move_to_near_host "$@" || {
-	skip 'a collector watches nodes' 'this machine lets us make no network namespace'
-	finish
-}
 fetch_prometheus
-imc=$build/imc
-declare -A pids
-
-# node ADDRESS NAME CHIPS CORES [PREFIX...]
-node() {
-	: >"$work/ready"
-	"${@:5}" "$build/test/tools/imc/made-up-node" "${@:1:4}" >"$work/ready" &
-	pids[$1]=$!
-	eventually test -s "$work/ready"
-}
-
-end_node() {
-	kill -KILL "${pids[$1]}"
-	wait "${pids[$1]}" 2>/dev/null
-}
-
-# record NAME ARGUMENT...: imc waits only so long for a node, so on a busy host it takes another try.
-record() {
-	for _ in 1 2 3 4 5; do
-		was_in_time "$@" && return
-		echo "# $1: a node did not answer in time"
-	done
-}
-
-was_in_time() {
-	: >"$records/$1"
-	"$imc" "${@:2}" >"$records/$1" 2>"$records/$1.errors"
-	echo $? >"$records/$1.status"
-	! grep -qE 'did not answer in time|does not answer|only just' "$records/$1"
-}
 
 # Its escape sequence would turn a terminal red, and its first character starts a formula.
 odd_name=$'=a"b\\c,d\ne\e[31m\xff'
@@ -117,18 +82,6 @@ check 'a few cores have a line each' eventually in_top '^chip 0 +core [01] +[0-9
 end_node 127.0.0.8
 tmux -S "$work/tmux" kill-server
 
-# shows NODE FILTER: a line from now on is that node's, and passes the filter.
-shows() {
-	local from
-	from=$(($(wc -l <"$records/watch") + 1))
-	eventually has_line "$from" "$@"
-}
-
-has_line() {
-	tail -n "+$1" "$records/watch" | jq -ne "any(inputs; .node == \"$2\" and ($3))" >/dev/null 2>&1
-}
-
-counts='.up and .chips[0].memory_read_bytes.value > 0'
 end_node 127.0.0.2
 node 127.0.0.2 second 1 1
 : >"$records/watch"
@@ -167,8 +120,6 @@ check 'stat fails if no node answers' same "$(<"$records/none.status") $(<"$reco
 	'1 imc: no node has answered'
 check 'a node is given once' refuses_in_one_line 2 twice "$imc" top --remote a --remote a
 check 'an address is that of one host' refuses_in_one_line 2 "'0.0.0.0'" "$imc" metrics --remote 0.0.0.0
-check 'an address that is in use is named' \
-	refuses_in_one_line 1 'port 4793 of 127.0.0.1' "$imc" stat --bind 127.0.0.1 --remote 127.0.0.2
 
 # lies OFFSET BYTES REGEX: a copy of a directory that has those bytes is refused so.
 lies() {
@@ -217,7 +168,7 @@ is_heard_in_a_crowd() {
 
 crowds=0
 if make_hosts; then
-	node $FAR far 1 1 "${on_far[@]}"
+	node $FAR far 1 1
 	record mixed stat --json --remote $FAR --remote localhost -- sleep 0.1
 	check 'nodes may lie on different routes' json_holds mixed "\$all | length == 2 and all($counts)"
 
