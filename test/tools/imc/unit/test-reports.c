@@ -93,14 +93,14 @@ TEST(prometheus_gets_rates_or_totals_and_a_reason_in_place_of_a_series)
 
 TEST(an_alert_can_tell_each_chip_s_missing_series_by_their_cause)
 {
-	struct place places[] = {
+	struct place lacking[] = {
 		{ 0, WHOLE_CHIP, .readings[MEMORY_READ].gap = GAP_NEST_STOPPED },
 		{ 0, 0, .readings[INSTRUCTIONS].gap = GAP_LENT },
 		{ 0, 1, .readings[INSTRUCTIONS].gap = GAP_CORES_TAKEN },
 		{ 8, WHOLE_CHIP, .readings[MEMORY_READ].gap = GAP_NO_NEST },
 		{ 8, 0, .readings[INSTRUCTIONS].gap = GAP_CORE_STOPPED },
 	};
-	struct sample sample = { .places = places, .count = COUNT_OF(places) };
+	struct sample sample = { .places = lacking, .count = COUNT_OF(lacking) };
 	AUTO_FREE char *series = NULL;
 
 	machine_reset();
