@@ -86,16 +86,21 @@ struct host *host_start(uint32_t address, uint16_t port, uint8_t key)
 	return host;
 }
 
-void host_stop(struct host *host)
+void host_close(struct host *host)
 {
-	unsigned int before = queued;
-
 	if (!host->layer)
 		return;
 	host->layer->close(host->layer);
 	host->layer = NULL;
-	queued = before;
 	rud_endpoint_destroy(host->carrier.endpoint);
+}
+
+void host_stop(struct host *host)
+{
+	unsigned int before = queued;
+
+	host_close(host);
+	queued = before;
 }
 
 void wire_reset(void)

@@ -54,6 +54,8 @@ void wire_deliver(const struct datagram *datagram);
 
 /* All bytes of its key are @key. */
 struct host *host_start(uint32_t address, uint16_t port, uint8_t key);
+/* It tells its peers. */
+void host_close(struct host *host);
 /* As if it were killed: no peer is told. */
 void host_stop(struct host *host);
 uint32_t host_connect(struct host *host, uint32_t address);

@@ -271,6 +271,19 @@ TEST(a_server_that_restarts_is_found_again)
 	assert_within(3000, assert_int_equal(host_read(client, SERVER_ADDRESS), RUD_WRONG_KEY));
 }
 
+TEST(an_end_that_closes_frees_its_session_at_the_other)
+{
+	start();
+	assert_reads(client);
+	host_close(server);
+	start_server(KEY);
+	wire_run(RUD_MS(1));
+	assert_within(50, assert_reads(client));
+	host_close(client);
+	wire_run(RUD_MS(1));
+	assert_int_equal(peers_of(server), 0);
+}
+
 TEST(a_client_that_restarts_on_its_port_gets_in_at_once)
 {
 	start();
