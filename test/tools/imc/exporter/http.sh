@@ -36,8 +36,10 @@ answers() {
 		"http://${host:-127.0.0.1}:$port${path:-/metrics}")" "$1"
 }
 
+# With a time-out of $timeout, which by default is short enough to get timestamps.
 scrape() {
-	answers 200 -H "Authorization: Bearer $(<"$token")" "$@"
+	answers 200 -H "Authorization: Bearer $(<"$token")" \
+		-H "X-Prometheus-Scrape-Timeout-Seconds: ${timeout:-2.9}"
 }
 
 # Prints the value and the timestamp of the node's first counter.
@@ -126,8 +128,11 @@ check 'and causes no reading' same "$(datagrams)" "$before"
 
 check 'the token gets the counts' eventually has_new_count
 check 'promtool accepts them' promtool_accepts page
-check 'only the counters have timestamps' \
+check 'in a hurried scrape, only the counters have timestamps' \
 	same "$(grep -E '\} [0-9]+ [0-9]{13}$' "$page")" "$(grep '^imc_.*_total{' "$page")"
+timeout=10 scrape
+check 'a usual scrape has counts' has '^imc_instructions_total' "$page"
+check 'and no timestamps' lacks '\} [0-9]+ [0-9]|timestamp' "$page"
 path=/other check 'there is no other page' answers 404 -H "Authorization: bearer $(<"$token")"
 
 began=$(now_ms)
@@ -143,7 +148,7 @@ is_dated_by_its_reading() {
 	old=$(count)
 	sleep 1.1
 	kill -STOP "$node"
-	scrape -H 'X-Prometheus-Scrape-Timeout-Seconds: 0.1'
+	timeout=0.1 scrape
 	impatient=$(count) expected=$old
 	scrape &
 	sleep 0.5

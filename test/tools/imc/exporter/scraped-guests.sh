@@ -43,11 +43,11 @@ holds() {
 	[[ $(ask "$1") ]] || { sleep 0.4 && false; }
 }
 
-# has_true_rate NODE INTERVAL: at each second of the last 15.
+# has_true_rate NODE INTERVAL: throughout the last 15 seconds.
 has_true_rate() {
 	local error
 	error=$(ask "max_over_time(abs(sum(rate(imc_user_instructions_total{
-		instance=\"127.0.0.$1:9793\",job=\"imc-$2\"}[1m])) / 1e7 - 100)[15s:1s])")
+		instance=\"127.0.0.$1:9793\",job=\"imc-$2\"}[1m])) / 1e7 - 100)[15s:100ms])")
 	echo "# the worst error is ${error:-unknown}%"
 	[[ $error ]] && awk "BEGIN { exit $error > 3 }"
 }
@@ -73,7 +73,7 @@ configure >"$work/prometheus.yml"
 eventually holds 'count(up{job="imc-1s"} == 1) == 2' ||
 	bail_out "the guests are not scraped: $(tail -n 3 "$records"/{errors*,prometheus.log})"
 sleep 85
-echo "# the guests' clocks are up to $(ask 'max(abs(imc_reading_timestamp_seconds{job="imc-5s"} -
+echo "# the guests' clocks are up to $(ask 'max(abs(imc_reading_timestamp_seconds{job="imc-1s"} -
 	timestamp(imc_reading_timestamp_seconds)))') s off"
 for n in 9 10; do
 	for interval in "${intervals[@]}"; do
@@ -83,6 +83,7 @@ done
 check 'no alert fires' same "$(ask 'ALERTS{alertstate="firing"}')" ''
 
 kill -KILL "${launchers[9]}"
+wait "${launchers[9]}" 2>/dev/null
 : >"$work/disturb10"
 missing='imc_missing_series{job="imc-1s",instance="127.0.0.10:9793"'
 check 'a loan to imc record shows as in use' eventually holds "$missing,cause=\"in-use\"} == 6"
