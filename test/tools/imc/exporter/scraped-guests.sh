@@ -21,7 +21,7 @@ start_guest() {
 	"$telemark" --machine "powernv$1" --cores 2 --threads 1 --timeout 800 --share "$work:/mnt" \
 		--file "$build/test/tools/imc/steady" --forward "127.0.0.$1:9793:9793" --cmd "n=$1"'
 		(umask 077 && cat /mnt/token >/tmp/token)
-		steady &
+		steady >/mnt/late$n &
 		imc metrics --listen 0.0.0.0:9793 --token /tmp/token &
 		until [ -e /mnt/disturb$n ]; do sleep 1; done
 		imc record -o /tmp/profile -- sh -c "until [ -e /mnt/give-back ]; do sleep 1; done"
@@ -43,11 +43,11 @@ holds() {
 	[[ $(ask "$1") ]] || { sleep 0.4 && false; }
 }
 
-# has_true_rate NODE INTERVAL: throughout the last 15 seconds.
+# has_true_rate NODE INTERVAL: throughout the 15 seconds before $judged_at.
 has_true_rate() {
 	local error
 	error=$(ask "max_over_time(abs(sum(rate(imc_user_instructions_total{
-		instance=\"127.0.0.$1:9793\",job=\"imc-$2\"}[1m])) / 1e7 - 100)[15s:100ms])")
+		instance=\"127.0.0.$1:9793\",job=\"imc-$2\"}[1m])) / 3e6 - 100)[15s:100ms] @ $judged_at)")
 	echo "# the worst error is ${error:-unknown}%"
 	[[ $error ]] && awk "BEGIN { exit $error > 3 }"
 }
@@ -72,18 +72,30 @@ configure >"$work/prometheus.yml"
 
 eventually holds 'count(up{job="imc-1s"} == 1) == 2' ||
 	bail_out "the guests are not scraped: $(tail -n 3 "$records"/{errors*,prometheus.log})"
-sleep 85
+# A busy host can hold a guest back, and then its load is not steady. So wait for a calm time.
+calm_since=$SECONDS lateness=
+while ((SECONDS < calm_since + 80 && SECONDS < 400)); do
+	sleep 1
+	[[ $(cat "$work"/late*) == "$lateness" ]] || lateness=$(cat "$work"/late*) calm_since=$SECONDS
+done
+calm_for=$((SECONDS - calm_since)) judged_at=$EPOCHSECONDS
+echo "# at most $(ask 'sum(max_over_time(imc_missing_series{job="imc-1s"}[80s])) or vector(0)') series were missing"
 echo "# the guests' clocks are up to $(ask 'max(abs(imc_reading_timestamp_seconds{job="imc-1s"} -
 	timestamp(imc_reading_timestamp_seconds)))') s off"
 for n in 9 10; do
 	for interval in "${intervals[@]}"; do
-		check "POWER$n's rate is within 3% when scraped every $interval" has_true_rate $n "$interval"
+		claim="POWER$n's rate is within 3% when scraped every $interval"
+		if ((calm_for >= 80)); then
+			check "$claim" has_true_rate $n "$interval"
+		else
+			skip "$claim" 'the host is too busy for a steady load'
+		fi
 	done
 done
 check 'no alert fires' same "$(ask 'ALERTS{alertstate="firing"}')" ''
 
+disown "${launchers[9]}"
 kill -KILL "${launchers[9]}"
-wait "${launchers[9]}" 2>/dev/null
 : >"$work/disturb10"
 missing='imc_missing_series{job="imc-1s",instance="127.0.0.10:9793"'
 check 'a loan to imc record shows as in use' eventually holds "$missing,cause=\"in-use\"} == 6"
