@@ -145,7 +145,7 @@ check "the package's files belong to root" \
 	same "$(dpkg-deb --contents "$deb" | cut -d ' ' -f 2 | sort -u)" root/root
 check 'the package depends on what is linked, run and fetched with' \
 	depends_on 'libglib2.0-0(t64)?' libfdt1 liblzma5 device-tree-compiler cpio binutils \
-	apt debian-archive-keyring
+	'libmbedtls[0-9]+(t64)?' 'libevent-extra-.*' apt debian-archive-keyring
 
 tools=$(echo "${deb%/*}"/telemark-tools_*_ppc64el.deb)
 check 'the package for POWER machines has the programs, their pages and the services' same \

@@ -14,6 +14,6 @@ rm "$work"/old/DEBIAN/{pre,post}*
 dpkg-deb --root-owner-group -Znone --build "$work/old" "$work/without-scripts.deb" >/dev/null
 
 "$telemark" --timeout 3000 --share "$work:/test" "$@" \
-	--packages 'systemd dpkg util-linux diffutils findutils grep init-system-helpers perl-base' \
+	--packages 'systemd dpkg util-linux diffutils findutils grep sed init-system-helpers perl-base' \
 	--cmd '/test/start-systemd /test/life-cycle.sh /test/results' 2>&1 | note
 cat "$work/results"

@@ -121,7 +121,9 @@ systemctl restart imc-metrics
 
 secrets=$(cat /etc/telemark/{key,token})
 quietly dpkg -i tools.deb
-check 'an upgrade restarts the services' same "$(processes)" '3 new, 0 old'
+# imc-metrics is two processes.
+check 'an upgrade restarts the services' \
+	same "$(states is-active), $(processes)" 'active active active, 4 new, 0 old'
 check 'and keeps the key and the token' same "$(cat /etc/telemark/{key,token})" "$secrets"
 
 echo "OPTIONS='--remote 127.0.0.2'" >/etc/default/imc-exporter
