@@ -162,9 +162,8 @@ check 'meanwhile a scrape that cannot wait gets the reading before' same "$impat
 check 'headers of over 8 KiB are refused' answers 400 -H "X: $(printf %9000s x | tr ' ' x)"
 check 'a body is refused' answers 413 -X GET -d x
 check 'another method is refused' answers 501 -X DELETE
-connect 'GET /metrics HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n'
-check 'an endless line is cut off' \
-	same "$(tr '\0' 1 </dev/zero 2>/dev/null | head -c 100M 2>/dev/null 1>&"$connection" && echo taken)" ''
+connect "GET /metrics HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n$(printf %0100000d 1)\r\n" 2>/dev/null
+check "a chunk's size of 100,000 digits is cut off before its end" same "$(cat <&"$connection" 2>/dev/null)" ''
 connect 'GET /metrics HTTP/1.1\r\nX: '
 check 'a request that trickles is cut off' eventually is_cut_off
 
