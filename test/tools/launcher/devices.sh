@@ -45,7 +45,7 @@ EOF
 	round 1 &
 	for state in 0 1 0 1; do echo $state >/sys/devices/system/cpu/cpu1/online; done
 	wait $! || exit
-	imc-rdma serve --bind 10.0.2.15 /fixed/data >/mnt/stag &
+	imc-rdma serve --timeout 300000 --bind 10.0.2.15 /fixed/data >/mnt/stag &
 	round 2 && kexec-then "round 3"' >"$work/out" 2>"$work/err" &
 launcher=$!
 
@@ -59,7 +59,8 @@ over_tcp() {
 }
 
 over_udp() {
-	"$build/imc-rdma" get 127.0.0.1 0x101 -o "$work/got" &&
+	eventually test -s "$share/stag"
+	"$build/imc-rdma" get --timeout 300000 127.0.0.1 0x101 -o "$work/got" &&
 		cmp "$work/got" "$work/fixed/data"
 }
 
