@@ -20,7 +20,15 @@ groups:
           summary: 'The nest microcode of chip {{ $labels.chip }} of {{ or $labels.node $labels.instance }} has stopped'
           description: Its memory traffic is not counted. Run imc status there.
 
-      # What a machine lacks, and a core that is offline, raise no alert.
+      - alert: ImcNoNest
+        expr: imc_missing_series{cause="no-nest"}
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Chip {{ $labels.chip }} of {{ or $labels.node $labels.instance }} has no nest counters'
+          description: Its microcode may not have started. Run imc status there.
+
+      # What else a machine lacks, and a core that is offline, raise no alert.
       - alert: ImcCountersNotAvailable
         expr: sum without (chip, cause) (imc_missing_series{cause="fault"})
         for: 5m

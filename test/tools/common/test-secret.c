@@ -110,6 +110,12 @@ TEST(a_bad_key_is_refused_with_its_cause_and_is_not_shown)
 	assert_key_refused("UTF-16");
 	save("\n", 1, 0600);
 	assert_key_refused("is empty");
+	assert_int_equal(mkfifo(path, 0600), 0);
+	assert_key_refused("is empty");
+	save(KEY, 64, 0600);
+	/* Only root can give a file away. */
+	if (!chown(path, 54321, (gid_t)-1))
+		assert_key_refused("belongs to user 54321");
 	save(large, sizeof(large), 0600);
 	assert_key_refused("more than 1024 bytes");
 }

@@ -41,6 +41,19 @@ tests:
               description: Its memory traffic is not counted. Run imc status there.
       - {eval_time: 9m, alertname: ImcCountersNotAvailable}
 
+  - name: a microcode that never started raises an alert
+    interval: 1m
+    input_series:
+      - {series: 'imc_missing_series{instance="n",chip="1",cause="no-nest"}', values: 2x9}
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: ImcNoNest
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: n, chip: 1, cause: no-nest}
+            exp_annotations:
+              summary: Chip 1 of n has no nest counters
+              description: Its microcode may not have started. Run imc status there.
+
   - name: the faults of a node make one alert
     interval: 1m
     input_series:

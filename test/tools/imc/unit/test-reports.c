@@ -108,7 +108,7 @@ TEST(an_alert_can_tell_each_chip_s_missing_series_by_their_cause)
 	assert_contains(series, " gauge\nimc_missing_series{chip=\"0\",cause=\"in-use\"} 2\n"
 				"imc_missing_series{chip=\"0\",cause=\"microcode-stopped\"} 1\n"
 				"imc_missing_series{chip=\"8\",cause=\"fault\"} 1\n"
-				"imc_missing_series{chip=\"8\",cause=\"absent\"} 1\n# HELP");
+				"imc_missing_series{chip=\"8\",cause=\"no-nest\"} 1\n# HELP");
 }
 
 TEST(a_node_that_is_down_has_a_reason_and_none_of_its_old_counts)
