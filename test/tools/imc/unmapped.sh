@@ -13,8 +13,9 @@ fi
 boot 'record-imc status formats nobody exports perf homers' --mem 4G "${flags[@]}" \
 	--append "mem=$limit crashkernel=512M@128M"
 
-check 'no HOMER lies where a crash kernel may' \
-	same "$(grep -c '^homer@3[0-9a-f]\{7\}$' "$records/reserved")" 2
+check "the firmware's reservations are listed" has '@3[0-9a-f]{7}$' "$records/reserved"
+check 'none lies where the crash kernel may' \
+	lacks '@([89a-f]|1[0-9a-f]|2[0-7])[0-9a-f]{6}$' "$records/reserved"
 check 'status finds nothing unmapped' json_holds status.json 'missing("not-mapped") | length == 0'
 check "status reads each chip's nest export" json_holds status.json \
 	'.chips | length == 2 and all(.microcode_now != null)'

@@ -102,6 +102,11 @@ check '--token and --no-token exclude each other' \
 	refuses 2 either "${metrics[@]}" --listen 127.0.0.1:0 --token "$token" --no-token
 check 'a refused start makes no token' test ! -e "$token"
 (umask 022 && echo secret >"$work/public")
+(umask 077 && echo short >"$work/short")
+check 'a short token is refused' \
+	refuses 1 'at least 16' "${metrics[@]}" --listen 127.0.0.1:0 --token "$work/short"
+check 'the key is no token' \
+	refuses 1 'in clear' "${metrics[@]}" --listen 127.0.0.1:0 --token "$XDG_CONFIG_HOME/telemark/key"
 check 'a token that others can read is refused' \
 	refuses 1 "$work/public" "${metrics[@]}" --listen 127.0.0.1:0 --token "$work/public"
 

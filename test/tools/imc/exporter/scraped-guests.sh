@@ -15,7 +15,7 @@ move_to_near_host "$@" || {
 fetch_prometheus
 intervals=(250ms 700ms 1s 5s 15s)
 declare -A launchers
-(umask 077 && echo "a-token-for-$$" >"$work/token")
+(umask 077 && echo "a-token-for-process-$$" >"$work/token")
 
 start_guest() {
 	"$telemark" --machine "powernv$1" --cores 2 --threads 1 --timeout 800 --share "$work:/mnt" \

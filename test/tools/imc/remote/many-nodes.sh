@@ -68,7 +68,9 @@ tmux -f /dev/null -S "$work/tmux" new -d -x 80 -y 24 \
 check 'top starts with the totals of each node' eventually in_top '^  127.0.0.8 \(large.*B/s .*B/s +[0-9.]+ G/s'
 check 'top shows a node that is down first' eventually in_top '^> 127.0.0.9 is down: nothing listens'
 check 'top counts the nodes that are down' eventually in_top '1 of 4 nodes down'
-press Down Enter
+press Enter
+check "top gives all of a node's reason" eventually in_top 'with --bind'
+press Enter Down Enter
 check 'top opens a node' eventually in_top '^node 127.0.0.8 '
 has_44_cores() {
 	in_top '1 of 4 nodes down' && ! grep -q Hidden "$work/screen" &&
