@@ -14,6 +14,10 @@ static struct host hosts[MAX_HOSTS];
 static struct datagram queue[QUEUE_SIZE];
 static unsigned int queued, delivered;
 
+/* For the one host that may nap. */
+static struct datagram backlog[QUEUE_SIZE];
+static unsigned int waiting;
+
 /* A fault of the rig, not a result. */
 static void must(int error)
 {
@@ -56,6 +60,11 @@ static void fail_calls(struct carrier *carrier, uint32_t address, enum rud_statu
 	endpoint_fail_calls(carrier->endpoint, address, status);
 }
 
+static void renew_calls(struct carrier *carrier, uint32_t address)
+{
+	endpoint_renew_calls(carrier->endpoint, address);
+}
+
 struct host *host_start(uint32_t address, uint16_t port, uint8_t key)
 {
 	static uint64_t seed;
@@ -67,7 +76,10 @@ struct host *host_start(uint32_t address, uint16_t port, uint8_t key)
 		must(++host == hosts + MAX_HOSTS);
 	*host = (struct host){
 		.link.reserve = reserve_in_layer,
-		.carrier = { .now = wire.now, .reserve = reserve_on_wire, .fail = fail_calls },
+		.carrier = { .now = wire.now,
+			     .reserve = reserve_on_wire,
+			     .fail = fail_calls,
+			     .renew = renew_calls },
 		.place = { address, port },
 	};
 	memset(key_bytes, key, sizeof(key_bytes));
@@ -108,6 +120,7 @@ void wire_reset(void)
 	for (struct host *host = hosts; host < hosts + MAX_HOSTS; host++)
 		host_stop(host);
 	delivered = queued;
+	waiting = 0;
 	wire.now = RUD_MS(1000000);
 	wire.passes = NULL;
 	wire.count = wire.hellos = wire.bytes_to_nobody = 0;
@@ -125,6 +138,11 @@ void wire_deliver(const struct datagram *datagram)
 		if (!host->layer || host->place.address != datagram->to.address ||
 		    (from.is_call && host->place.port != datagram->to.port))
 			continue;
+		if (wire.now < host->wakes_at) {
+			if (waiting < QUEUE_SIZE)
+				backlog[waiting++] = *datagram;
+			return;
+		}
 		/* With no slack, so that ASan sees a read past the end. */
 		exact = malloc(datagram->size);
 		memcpy(exact, datagram->bytes, datagram->size);
@@ -133,6 +151,13 @@ void wire_deliver(const struct datagram *datagram)
 		return;
 	}
 	wire.bytes_to_nobody += datagram->size;
+}
+
+static void deliver_backlog(void)
+{
+	for (unsigned int i = 0; i < waiting; i++)
+		wire_deliver(&backlog[i]);
+	waiting = 0;
 }
 
 static void step(void)
@@ -148,9 +173,12 @@ static void step(void)
 	}
 	wire.now += RUD_MS(1);
 	for (struct host *host = hosts; host < hosts + MAX_HOSTS; host++) {
-		if (!host->layer)
+		if (!host->layer || wire.now < host->wakes_at)
 			continue;
 		host->carrier.now = wire.now;
+		if (host->wakes_at)
+			deliver_backlog();
+		host->wakes_at = host->nap ? wire.now + host->nap : 0;
 		rud_advance(host->carrier.endpoint, wire.now);
 		host->layer->advance(host->layer);
 	}

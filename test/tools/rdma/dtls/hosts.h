@@ -32,6 +32,8 @@ struct host {
 	struct rud_cq *cq;
 	struct place place;
 	uint32_t stag;
+	uint64_t nap; /* if set, it runs only once in so many ticks, and its datagrams wait */
+	uint64_t wakes_at;
 	_Alignas(8) uint8_t region[REGION_SIZE];
 };
 

@@ -271,6 +271,61 @@ TEST(a_server_that_restarts_is_found_again)
 	assert_within(3000, assert_int_equal(host_read(client, SERVER_ADDRESS), RUD_WRONG_KEY));
 }
 
+/* Each exchange takes a nap, and a request fails after 10 s without progress. */
+TEST(a_handshake_outlasts_a_server_that_seldom_runs)
+{
+	for (unsigned int nap = 700; nap < 10000; nap += 2100) {
+		start();
+		server->nap = RUD_MS(nap);
+		wire_run(RUD_MS(1));
+		assert_reads(client);
+	}
+}
+
+static unsigned int handshake_answers;
+
+static bool count_server_hellos(struct datagram *datagram)
+{
+	const uint8_t server_hello = 2;
+
+	handshake_answers += datagram->bytes[0] == RECORD_HANDSHAKE &&
+			     !record_is_encrypted(datagram->bytes) &&
+			     datagram->bytes[RECORD_HEADER] == server_hello;
+	return true;
+}
+
+TEST(a_server_that_is_only_slow_keeps_its_session_and_computes_no_new_one)
+{
+	for (unsigned int nap = 700; nap < 10000; nap += 2100) {
+		start();
+		assert_reads(client);
+		handshake_answers = 0;
+		wire.passes = count_server_hellos;
+		server->nap = RUD_MS(nap);
+		for (int i = 0; i < 3; i++)
+			assert_reads(client);
+		assert_int_equal(handshake_answers, 0);
+	}
+}
+
+static bool lose_clients_last_flight(struct datagram *datagram)
+{
+	return datagram->from.address != CLIENT_ADDRESS ||
+	       record_is_client_hello(datagram->bytes, datagram->size);
+}
+
+TEST(handshakes_that_stall_again_and_again_keep_no_request_waiting)
+{
+	struct rud_completion completion;
+
+	start();
+	wire.passes = lose_clients_last_flight;
+	host_post(client, host_connect(client, SERVER_ADDRESS));
+	wire_run(RUD_MS(10100));
+	assert_int_equal(rud_cq_poll(client->cq, &completion), 1);
+	assert_int_equal(completion.status, RUD_TIMED_OUT);
+}
+
 TEST(an_end_that_closes_frees_its_session_at_the_other)
 {
 	start();
@@ -411,10 +466,22 @@ TEST(handshakes_that_go_nowhere_soon_cost_little_and_shut_nobody_out)
 	assert_int_equal(peers_of(server), 2);
 }
 
-static bool lose_clients_last_flight(struct datagram *datagram)
+TEST(a_session_without_forward_secrecy_is_replaced_after_a_minute)
 {
-	return datagram->from.address != CLIENT_ADDRESS ||
-	       record_is_client_hello(datagram->bytes, datagram->size);
+	uint32_t connection;
+
+	start();
+	for (uint16_t port = 1; port <= 40; port++)
+		leave_handshake_open(CLIENT_ADDRESS, port);
+	connection = host_connect(client, SERVER_ADDRESS);
+	wire.hellos = 0;
+	for (int seconds = 0; seconds < 140; seconds += 7) {
+		host_post(client, connection);
+		assert_has_read(client, host_await(client));
+		assert_int_equal(is_forward_secret(client), seconds > 60);
+		wire_run(RUD_MS(7000));
+	}
+	assert_int_equal(wire.hellos, 4);
 }
 
 TEST(a_flood_pushes_out_no_slow_handshake_of_another_address)
