@@ -3,7 +3,7 @@
 
 RDMA_NETWORK_SOURCES := $(addprefix external/rdma/support/,network.c peer.c plain.c)
 IMC_TOOL_SOURCES := $(wildcard external/imc/*.c external/imc/*/*.c external/rdma/lib/*.c external/rdma/lib/*/*.c) \
-	$(RDMA_NETWORK_SOURCES) $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) \
+	$(RDMA_NETWORK_SOURCES) external/rdma/support/keeper.c $(COMMON_SOURCES) $(COMMON_JSON_SOURCES) \
 	hw/imc/describe.c hw/imc/generation.c
 GUEST_PROGRAMS += $(BUILD)/guest/bin/imc
 INSTALL_PROGRAMS += $(BUILD)/imc

@@ -42,6 +42,10 @@ check 'a client refuses a key that others can read' is_told 'open to other users
 check 'so does a server' rdma_exits 1 'open to other users' serve --bind 127.0.0.2 --key public data
 check '--key contradicts --no-key' rdma_exits 2 together serve --key other --no-key data
 
+kill -STOP "$server"
+check 'a server that never answers a handshake may be an old one' is_told '0.1.0 needs --no-key' --timeout 200
+kill -CONT "$server"
+
 serve --no-key data
 check 'a client with a key does not fall back to none' is_told 'uses no key'
 rm -r config

@@ -2,7 +2,7 @@
 #
 # Counters that are read over the network.
 
-TESTS += $(addprefix test/tools/imc/remote/,many-nodes.sh keys.sh ram-file.sh running-guest.sh$(comma)power9)
+TESTS += $(addprefix test/tools/imc/remote/,many-nodes.sh keys.sh distant-nodes.sh ram-file.sh running-guest.sh$(comma)power9)
 MATRIX_TESTS += $(addprefix test/tools/imc/remote/,two-guests.sh running-guest.sh$(comma)power10)
 TEST_NEEDS.test/tools/imc/remote/ += $(BUILD)/imc $(BUILD)/imc-rdma
 TEST_NEEDS.test/tools/imc/remote/two-guests.sh += fetched/prometheus
@@ -17,4 +17,10 @@ $(MADE_UP_NODE): $(patsubst %.c,$(BUILD)/host/%.o,test/tools/imc/remote/made-up-
 
 TEST_NEEDS.test/tools/imc/remote/many-nodes.sh += $(MADE_UP_NODE) fetched/prometheus
 TEST_NEEDS.test/tools/imc/remote/keys.sh += $(MADE_UP_NODE)
+
+SLOW_LINK := $(BUILD)/test/tools/imc/slow-link
+$(SLOW_LINK): $(BUILD)/host/test/tools/imc/remote/slow-link.o FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+
+TEST_NEEDS.test/tools/imc/remote/distant-nodes.sh += $(MADE_UP_NODE) $(SLOW_LINK)
 BENCH_NEEDS += $(MADE_UP_NODE) $(BUILD)/imc
