@@ -364,6 +364,25 @@ TEST(a_connection_goes_on_when_a_nat_changes_its_port)
 	assert_int_equal(peers_of(server), 1);
 }
 
+static bool use_new_port_and_keep_old(struct datagram *datagram)
+{
+	if (datagram->from.address == CLIENT_ADDRESS)
+		datagram->from.port++;
+	else
+		datagram->to.port = CALLING_PORT;
+	return true;
+}
+
+TEST(resends_that_still_come_through_the_old_port_hide_no_change)
+{
+	start();
+	host_post(client, host_connect(client, SERVER_ADDRESS));
+	while (!figures(server)->requests_sent)
+		wire_run(RUD_MS(1));
+	wire.passes = use_new_port_and_keep_old;
+	assert_within(2000, assert_has_read(client, host_await(client)));
+}
+
 TEST(clients_at_one_address_are_kept_apart_even_with_the_same_ids)
 {
 	struct host *pair[2];
