@@ -180,6 +180,8 @@ static void step(void)
 			deliver_backlog();
 		host->wakes_at = host->nap ? wire.now + host->nap : 0;
 		rud_advance(host->carrier.endpoint, wire.now);
+		/* Twice, as on sockets. */
+		host->layer->advance(host->layer);
 		host->layer->advance(host->layer);
 	}
 }

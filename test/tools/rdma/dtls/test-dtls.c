@@ -514,6 +514,30 @@ TEST(a_flood_pushes_out_no_slow_handshake_of_another_address)
 	assert_within(500, assert_has_read(client, host_await(client)));
 }
 
+TEST(a_crowd_of_new_callers_holds_up_no_session)
+{
+	const uint8_t server_hello = 2;
+	struct host *crowd[MAX_HOSTS - 2];
+	unsigned int served_before_answer = 0;
+
+	start();
+	assert_reads(client);
+	for (uint16_t i = 0; i < MAX_HOSTS - 2; i++) {
+		crowd[i] = host_start(STRANGER_ADDRESS, 1 + i, KEY);
+		host_post(crowd[i], host_connect(crowd[i], SERVER_ADDRESS));
+	}
+	/* The hellos with their cookies are on their way, and the request follows them. */
+	wire_run(RUD_MS(3));
+	wire.count = 0;
+	assert_reads(client);
+	for (const struct datagram *sent = wire.recorded; sent->size < 1024; sent++)
+		served_before_answer += sent->bytes[0] == RECORD_HANDSHAKE &&
+					sent->bytes[RECORD_HEADER] == server_hello;
+	assert_in_range(served_before_answer, 0, 1);
+	for (size_t i = 0; i < MAX_HOSTS - 2; i++)
+		assert_has_read(crowd[i], host_await(crowd[i]));
+}
+
 TEST(many_addresses_share_one_budget)
 {
 	unsigned int expensive = 0;
