@@ -45,4 +45,10 @@ for pace in slow quick; do
 	check "a $pace collector names a wrong key" \
 		eventually reports $((++n)) '.not_available // "" | test("different key")'
 done
+kill -STOP "${pids[127.0.6.3]}"
+falls_silent() {
+	tail -n 1 "$records/6" | jq -e "$is_silent" >/dev/null 2>&1
+}
+check 'a wrong key is not blamed for ever once the node is silent' eventually falls_silent
+kill -CONT "${pids[127.0.6.3]}"
 finish

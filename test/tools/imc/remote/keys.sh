@@ -56,7 +56,7 @@ check 'a key that others can read is refused' \
 check '--key needs --remote' refuses_in_one_line 2 'need --remote' "$imc" stat --key "$work/public"
 check '--key contradicts --no-key' refuses_in_one_line 2 together "$imc" serve --key "$work/public" --no-key
 check 'with --no-key, an address that is in use is named' \
-	refuses_in_one_line 1 'port 4793 of 127.0.0.1' "$imc" stat --no-key --bind 127.0.0.1 --remote 127.0.0.2
+	refuses_in_one_line 1 'port 4793 of 127.0.0.1.*server at 0.0.0.0' "$imc" stat --no-key --bind 127.0.0.1 --remote 127.0.0.2
 
 make_hosts || { skip 'a collector reads another host' 'the kernel has no veth' && finish; }
 for address in 127.0.0.{1,2,3}; do end_node "$address"; done

@@ -122,6 +122,9 @@ check 'stat fails if no node answers' same "$(<"$records/none.status") $(<"$reco
 	'1 imc: no node has answered'
 check 'a node is given once' refuses_in_one_line 2 twice "$imc" top --remote a --remote a
 check 'an address is that of one host' refuses_in_one_line 2 "'0.0.0.0'" "$imc" metrics --remote 0.0.0.0
+for peer in 127.0.0.9:4793 a,b ::1; do
+	check "$peer is no name" refuses_in_one_line 2 'no port' "$imc" metrics --remote $peer
+done
 
 # lies OFFSET BYTES REGEX: a copy of a directory that has those bytes is refused so.
 lies() {
