@@ -8,6 +8,8 @@ set -u
 boot 'record-imc dying threads' --machine "$1" --cores 1 --threads 2 --engine-options dies=1:500
 check 'a chip whose microcode dies during a sample is not available, while the other counts' json_holds dying \
 	'.chips | map(.memory_read_bytes) | .[0].value != null and (.[1].not_available | test("microcode"))'
+check 'status sees that too, while another imc counts' json_holds died.json \
+	'[.chips[].microcode_now] == ["running", "stalled"] and (missing("microcode-stopped") | length == 1)'
 check 'a chip whose microcode is dead has no series' \
 	same "$(grep -o '^imc_memory_read_bytes_per_second{[^}]*}' "$records/dead")" \
 	'imc_memory_read_bytes_per_second{chip="0"}'

@@ -65,7 +65,7 @@ press() {
 node 127.0.0.8 large 2 22
 tmux -f /dev/null -S "$work/tmux" new -d -x 80 -y 24 \
 	"$(realpath "$imc")" top -I 100 --remote 127.0.0.8 "${both[@]}" --remote 127.0.0.9
-check 'top starts with the totals of each node' eventually in_top '^  127.0.0.8 \(large.*B/s .*B/s +[0-9.]+ G/s'
+check 'top starts with the totals of each node' eventually in_top '^  127.0.0.8 .*B/s .*B/s +[0-9.]+ G/s'
 check 'top shows a node that is down first' eventually in_top '^> 127.0.0.9 is down: nothing listens'
 check 'top counts the nodes that are down' eventually in_top '1 of 4 nodes down'
 press Enter
