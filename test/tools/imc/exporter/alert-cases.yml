@@ -103,3 +103,16 @@ tests:
           - {labels: '{alertname="ImcTimestampsWrong",instance="fast"}', value: 1}
           - {labels: '{alertname="ImcTimestampsWrong",instance="hangs"}', value: 1}
           - {labels: '{alertname="ImcTextFileOld",instance="killed"}', value: 1}
+
+  - name: the manual's query gives no rate over a gap
+    interval: 1m
+    input_series:
+      - {series: 'imc_instructions_total{chip="0",core="0"}', values: 0 60 120 stale 180 240}
+      - {series: 'imc_instructions_total{chip="0",core="1"}', values: 0+60x5}
+      - {series: 'imc_not_available{chip="0",core="0",metric="instructions",reason="lent"}', values: _ _ _ 1 stale}
+    promql_expr_test:
+      - eval_time: 5m
+        expr: >
+          rate(imc_instructions_total[5m]) unless ignoring (metric, reason)
+          max_over_time(imc_not_available{metric="instructions"}[5m])
+        exp_samples: [{labels: '{chip="0",core="1"}', value: 1}]
