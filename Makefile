@@ -3,7 +3,7 @@
 # This file holds what every part shares. Each part keeps its own rules in a
 # build.mk beside its sources. A "## text" comment after a target is its help.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD := build
 CROSS ?= powerpc64le-linux-gnu-
 

@@ -43,7 +43,7 @@ check 'so does a server' rdma_exits 1 'open to other users' serve --bind 127.0.0
 check '--key contradicts --no-key' rdma_exits 2 together serve --key other --no-key data
 
 kill -STOP "$server"
-check 'a server that never answers a handshake may be an old one' is_told '0.1.0 needs --no-key' --timeout 200
+check 'a server that never answers a handshake may be an old one' is_told '0.1.0, which needs --no-key' --timeout 200
 kill -CONT "$server"
 
 serve --no-key data

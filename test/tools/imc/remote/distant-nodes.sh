@@ -30,7 +30,7 @@ watch_over 6 100
 for n in {1..6}; do
 	check "collector $n gives up waiting for its node" eventually reports "$n" "$is_silent"
 done
-check 'with a key, a node that has never answered may be an old one' says 1 '0.1.0 needs --no-key'
+check 'with a key, a node that has never answered may be an old one' says 1 '0.1.0, which needs --no-key'
 check 'without, that is no cause' lacks no-key "$records/2"
 
 for n in 1 4; do
