@@ -22,7 +22,7 @@ function launcher_rules(tool,    top, low)
 	rule(top "qemu/command[.]c", low "|" top "(qemu|initramfs|options)/")
 	rule(top "qemu/modelled[.]c", low "|" top "qemu/|external/engine/modelled[.]h")
 	rule(top "qemu/", low "|" top "(qemu|initramfs|wire)/")
-	rule(top "run/session[.]c", low "|" top "[a-z]+/")
+	rule(top "run/session[.]c|" top "ending/", low "|" top "[a-z]+/")
 	rule(top "run/", low "|" top "(run|qemu|initramfs|wire)/")
 	# A new folder needs a rule of its own.
 	rule(top "[^/]*/", "$")
