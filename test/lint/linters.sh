@@ -36,7 +36,7 @@ test/elsewhere/new.c include/lib/bits.h
 test/support/unit.c test/unit/proof/imc-spec.h
 test/unit/hw/test-xscom.c external/engine/model.h
 test/boot/client/calls.c hw/imc/registers.h
-test/tools/engine/rig.c hw/imc/registers.h
+test/tools/engine/unit/rig.c hw/imc/registers.h
 test/tools/launcher/unit/test-ports.c external/imc/command.h
 test/tools/imc/unit/test-gain.c test/support/emulation/fake-xscom.h
 END
@@ -44,7 +44,7 @@ check 'the glue may include the public header' includes hw/imc.c hw/imc/telemark
 check 'a tool may include its own headers' includes external/imc/main.c external/imc/linux/files.h 0
 
 check "a test may include its program's headers" \
-	includes test/tools/engine/rig.c external/engine/model.h 0
+	includes test/tools/engine/unit/rig.c external/engine/model.h 0
 
 # folder_gives COUNT COMPLAINT
 folder_gives() {

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# The engine model's logic on the host, where each test-*.c is a program, and
+# The engine model's logic on the host, where each unit/test-*.c is a program, and
 # the plugin in QEMU.
 
-ENGINE_UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/tools/engine/test-*.c))
+ENGINE_UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/tools/engine/unit/test-*.c))
 UNIT_TESTS += $(ENGINE_UNIT_PROGRAMS)
 
 $(BUILD)/sanitized/test/tools/engine/%.o tidy/test/tools/engine/%: \
@@ -11,7 +11,7 @@ $(BUILD)/sanitized/test/tools/engine/%.o tidy/test/tools/engine/%: \
 
 $(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(patsubst %.c,$(BUILD)/sanitized/%.o, \
-			test/tools/engine/rig.c test/support/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
+			test/tools/engine/unit/rig.c test/support/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka $(GLIB_LIBS) -pthread -o $@)
 
 $(BUILD)/host/test/tools/engine/mock-qemu.o tidy/test/tools/engine/mock-qemu.c: PART_CFLAGS += $(GLIB_CFLAGS)

@@ -11,14 +11,14 @@
 #define PVR_SMALL_CORES 0x1000
 
 struct machine machine;
+struct thread all_threads[16];
+unsigned int thread_count;
 uint64_t timebase;
 char reports[4096];
 enum scom_error scom_answer;
 
 static const struct generation *current;
-static struct thread threads[16];
-static uint64_t executed[ARRAY_SIZE(threads)][HOST_TALLIES];
-static unsigned int thread_count;
+static uint64_t executed[ARRAY_SIZE(all_threads)][HOST_TALLIES];
 
 static uint32_t power9_address(enum reg reg, unsigned int core)
 {
@@ -76,8 +76,8 @@ static void build_machine(const struct generation *generation, uint32_t pvr)
 {
 	free(machine.ram);
 	while (thread_count)
-		free(threads[--thread_count].cache);
-	memset(threads, 0, sizeof(threads));
+		free(all_threads[--thread_count].cache);
+	memset(all_threads, 0, sizeof(all_threads));
 	memset(executed, 0, sizeof(executed));
 	memset(&machine, 0, sizeof(machine));
 	reports[0] = '\0';
@@ -102,9 +102,9 @@ void power_on_fused(const struct generation *generation)
 
 struct thread *add_thread(uint32_t pir)
 {
-	struct thread *thread = &threads[thread_count];
+	struct thread *thread = &all_threads[thread_count];
 
-	assert_true(thread_count < ARRAY_SIZE(threads));
+	assert_true(thread_count < ARRAY_SIZE(all_threads));
 	thread->vcpu = thread_count++;
 	machine_reset_thread(&machine, thread, pir);
 	return thread;

@@ -45,6 +45,8 @@ extern const struct generation generations[3];
 #define POWER10 (&generations[1])
 
 extern struct machine machine;
+extern struct thread all_threads[16];
+extern unsigned int thread_count;
 extern uint64_t timebase;
 /* What the model has reported, a line each. */
 extern char reports[4096];
