@@ -19,7 +19,7 @@ $(LAUNCHER_SCRIPTS): $(BUILD)/setup/%: external/setup/% FORCE
 	$(copy)
 
 # What "telemark selftest" runs. The tests use its scenarios too.
-SELFTEST_HOST := $(addprefix external/selftest/,run tap.sh relay.sh faults.sh)
+SELFTEST_HOST := $(addprefix external/selftest/,run choice.sh tap.sh relay.sh faults.sh)
 SELFTEST_GUEST := $(wildcard external/selftest/guest/*)
 SELFTEST_FILES :=
 

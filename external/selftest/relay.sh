@@ -18,9 +18,12 @@ relay_result() {
 # relay_results FILE [ENDING...]: make the results our own, and count the
 # programs that finished in $finished. An ENDING is what led to a later boot.
 # $relay_prefix, if set, goes before each claim of the first boot.
+# A line "# == NAME" starts a scenario, and the last such name stays in $relay_scenario.
+# shellcheck disable=SC2034
 relay_results() {
-	local line prefix=${relay_prefix:-} results=0
-	finished=0
+	# In UTF-8, half a character would swallow the end of its line.
+	local LC_ALL=C line prefix=${relay_prefix:-} results=0
+	finished=0 relay_scenario=
 	while IFS= read -r line; do
 		case $line in
 		'ok '* | 'not ok '*)
@@ -29,6 +32,7 @@ relay_results() {
 			;;
 		"1..$results") ((++finished, results = 0)) ;;
 		'# boot '[2-9]) prefix="after ${*:${line##* }:1}: " ;;
+		'# == '*) relay_scenario=${line#'# == '} && echo "$line" ;;
 		*) echo "# ${line#'# '}" ;;
 		esac
 	done <"$1"

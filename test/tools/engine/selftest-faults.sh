@@ -12,4 +12,8 @@ check 'each fault has its boot, and the kernel stays healthy' \
 check "a developer's scenario runs under each fault" same "$(grep -c '^ok .*: mine holds' "$work/out")" 5
 check "Linux's own faults are shown, with their causes" same "$(grep -c '^not ok .* # TODO .' "$work/out")" 2
 grep '^not ok' -B 4 "$work/out" | note
+
+capture "$telemark" selftest --faults --machine "$1" --scenario "$work/it's mine" --only start
+check '--only chooses one fault' \
+	same "$status $(sed -n 's/^# == //p' "$work/out" | xargs)" '0 start check-health host'
 finish

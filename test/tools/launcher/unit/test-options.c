@@ -51,8 +51,8 @@ TEST(a_list_from_make_is_split_as_a_shell_would)
 
 TEST(each_boot_of_a_selftest_gets_only_the_flags_that_are_for_it)
 {
-	char *argv[] = { "selftest",	  "--faults", "--kernel", "k", "--scenario=s",
-			 "--console-log", "l",	      "--net",	  NULL };
+	char *argv[] = { "selftest", "--faults", "--kernel", "k",   "--scenario=s", "--console-log",
+			 "l",	     "--net",	 "--only",   "imc", "--junit=j",    NULL };
 
 	assert_string_equal(g_strjoinv(" ", options_for_each_boot(argv)), "--kernel k --net");
 }
