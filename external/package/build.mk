@@ -14,8 +14,8 @@
 PREFIX ?= /usr/local
 
 INSTALL_PROGRAMS += $(LAUNCHER) $(CATALOG_TOOL)
-INSTALL_PRIVATE += $(BUILD)/telemark.lid $(ENGINE_PLUGIN) $(BUILD)/opal-trace.so \
-	$(BUILD)/share-guard.so
+INSTALL_PRIVATE += $(BUILD)/telemark.lid $(BUILD)/telemark.elf $(ENGINE_PLUGIN) \
+	$(BUILD)/opal-trace.so $(BUILD)/share-guard.so
 INSTALL_MANUALS += $(patsubst external/package/%.h2m,$(BUILD)/man/%.1,$(wildcard external/package/*.h2m))
 INSTALL_DOCUMENTS += README.md CHANGELOG.md LICENSE doc $(BUILD)/package/telemark/copyright
 

@@ -113,7 +113,7 @@ $(BUILD)/skiboot/%/skiboot.lid: $(BUILD)/skiboot/%/imc.o FORCE
 SKIBOOT_ORDER := $(if $(filter 1,$(LITTLE_ENDIAN)),little,big)
 
 $(SKIBOOT_PORT): $(BUILD)/skiboot/$(SKIBOOT_ORDER)/skiboot.lid FORCE
-	$(call link,rm -f $@.xz $@.xz.stb && cp $< $@)
+	$(call link,rm -f $@.xz $@.xz.stb && cp $(<D)/tree/skiboot.elf $(@:.lid=.elf) && cp $< $@)
 
 .PHONY: skiboot
 skiboot: $(SKIBOOT_PORT) ## Build skiboot with our IMC; SKIBOOT=DIR takes your own tree

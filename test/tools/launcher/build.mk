@@ -13,6 +13,11 @@ TEST_NEEDS.test/tools/launcher/packages.sh += fetched-guest-packages
 fetched-guest-packages: | need-run
 	$(FETCH) packages numactl prometheus-node-exporter python3-minimal util-linux >/dev/null
 
+TESTS += test/tools/launcher/gdb.sh
+MATRIX_TESTS += test/tools/launcher/gdb.sh,big test/tools/launcher/gdb.sh,little
+TEST_NEEDS.test/tools/launcher/gdb.sh,big += skiboot-if-possible
+TEST_NEEDS.test/tools/launcher/gdb.sh,little += little-skiboot-if-possible
+
 DEVICE_TEST := test/tools/launcher/devices.sh
 TESTS += $(DEVICE_TEST),--machine=powernv10
 MATRIX_TESTS += test/tools/launcher/own-root.sh test/tools/launcher/own-kernel.sh \

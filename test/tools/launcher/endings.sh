@@ -42,17 +42,6 @@ check 'a hang times out' ended 124 'timed out after 1 s before Linux had booted'
 capture "$telemark" --qemu-arg -no-such-option
 check "QEMU's own complaint is shown" ended 125 'no-such-option'
 
-"$telemark" --cores 1 --gdb --cmd 'echo c >/proc/sysrq-trigger' 2>"$work/gdb" &
-eventually grep -qs 'waiting for gdb' "$work/gdb"
-socket=$(sed -n "s/.*'target remote \(.*\)'$/\1/p" "$work/gdb")
-check "gdb's socket is in a private folder" same "$(stat -c %a "${socket%/*}")" 700
-gdb-multiarch -batch -ex 'set remotetimeout 300' -ex "target remote $socket" -ex detach &>"$work/out"
-check 'gdb connects to the socket' has detached "$work/out"
-check 'a panic under --gdb is reported' eventually grep -q 'panicked (sysrq.*stays for' "$work/gdb"
-check 'a panic under --gdb leaves QEMU running' kill $!
-wait $! 2>/dev/null
-check "gdb's socket is removed" test ! -e "${socket%/*}"
-
 cat >"$work/qemu" <<EOF
 #!/bin/bash
 [[ \$1 != --version ]] || exec echo 'QEMU emulator version 10.0.0'

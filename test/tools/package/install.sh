@@ -107,6 +107,10 @@ check 'the installed launcher packs a catalog and runs the demonstration' \
 	printed '^ +sort +[1-9][0-9,]+ +[1-9]'
 check 'the demonstration ends with calls from its trace' printed '^ +chip 0 nest command <- 1 resume$'
 
+capture "$root/bin/telemark" --gdb --timeout 1
+capture bash -c "$(grep '^  gdb-multiarch ' "$work/err") --nx --batch -ex 'info line timc_start'"
+check "its command for gdb finds the firmware's symbols" printed '^Line .*calls.c.* 0x300'
+
 check 'the built-in catalogs are installed' diff -r -x '*.mk' hw/catalogs "$root/share/telemark/catalogs"
 check 'the alert rules are installed' cmp external/imc/exporter/imc-alerts.yml "$root/share/telemark/imc-alerts.yml"
 
