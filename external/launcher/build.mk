@@ -8,7 +8,7 @@ LAUNCHER_SCRIPTS := $(addprefix $(BUILD)/setup/,fetch components.sh kernels.sh g
 
 LAUNCHER_SOURCES := $(sort $(shell find external/launcher -name '*.c')) external/engine/layout.c
 LAUNCHER_CFLAGS = -iquote external/launcher -Iinclude $(GLIB_CFLAGS)
-LAUNCHER_LIBS = $(GLIB_LIBS) -lelf -lfdt -ljson-c -lseccomp
+LAUNCHER_LIBS = $(GLIB_LIBS) -lelf -lfdt -ljson-c -lseccomp -lxxhash
 
 $(BUILD)/host/external/launcher/%.o tidy/external/launcher/%: PART_CFLAGS += $(LAUNCHER_CFLAGS)
 
@@ -80,6 +80,7 @@ define RUN_HELP
   OPAL_TRACE=FILE       save each OPAL call, and what the IMC calls write
   OPAL_TRACE_OPTIONS=LIST   all, imc or diff; see doc/reference/launcher.md
   CMD='COMMAND'         for "make run": its output and failure become make's
+  COLD=0|1              boot, even if a saved guest could be resumed
   TIMEOUT=300|SECONDS   0 for none, the default of "make shell"
 endef
 export RUN_HELP

@@ -11,7 +11,7 @@ RUN_VARIABLES := MACHINE CHIPS CORES THREADS MEM QEMU KERNEL BIOS FILES CMD \
 # These hold a list, for a flag that may be repeated.
 RUN_LISTS := SHARE SHARE_RO SHARE_EXCLUSIVE DISK FORWARD
 # These are 1 or 0, for a flag that takes no value.
-RUN_SWITCHES := DEEP_STOP NET
+RUN_SWITCHES := COLD DEEP_STOP NET
 unexport $(RUN_VARIABLES) $(RUN_LISTS) $(RUN_SWITCHES)
 # These names are common in the environment, with other meanings.
 $(foreach v,PACKAGES ROOT NET KEY $(RUN_LISTS),$(if $(filter environment,$(origin $(v))),$(eval undefine $(v))))

@@ -24,6 +24,7 @@ function launcher_rules(tool,    top, low)
 	rule(top "qemu/", low "|" top "(qemu|initramfs|wire)/")
 	rule(top "run/session[.]c|" top "ending/", low "|" top "[a-z]+/")
 	rule(top "run/", low "|" top "(run|qemu|initramfs|wire)/")
+	rule(top "resume/", low "|" top "(resume|run|qemu|initramfs|wire)/")
 	rule(top "junit/", low "|" top "(junit/|run/signals[.]h)")
 	# A new folder needs a rule of its own.
 	rule(top "[^/]*/", "$")

@@ -29,7 +29,7 @@ static void hear_lines(const char *const *lines)
 #define start(...) start_with((struct console_setup){ __VA_ARGS__ })
 static void start_with(struct console_setup setup)
 {
-	console_init(&console, setup, -1, -1);
+	console_init(&console, setup, -1);
 	console.err = outlet_new(-1); /* apart from the output, wherever the test's own goes */
 }
 

@@ -16,7 +16,7 @@ static struct console console;
 #define hear(...) hear_lines((const char *[]){ __VA_ARGS__, NULL })
 static void hear_lines(const char *const *lines)
 {
-	console_init(&console, (struct console_setup){ 0 }, -1, -1);
+	console_init(&console, (struct console_setup){ 0 }, -1);
 	for (; *lines; lines++) {
 		g_autofree char *line = g_strconcat(*lines, "\n", NULL);
 		g_autoptr(GString) bytes = g_string_new(*line == '@' ? NULL : line);
