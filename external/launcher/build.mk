@@ -60,6 +60,7 @@ define RUN_HELP
   MEM=SIZE              such as 4G; by default enough for every chip
   QEMU=10.0|latest|7.2|FILE   powernv11 takes latest by itself
   KERNEL=6.12|6.12-64k|6.1|latest|FILE   a vmlinux, a .deb or a build tree
+  MODULE='FILE.ko...'   modules of your own, loaded before the command
   BIOS=skiboot|skiboot-telemark|FILE
                         another firmware: QEMU's skiboot, skiboot with our IMC, or an image
   PNOR=FILE             a flash image, with the IMC catalog

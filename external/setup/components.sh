@@ -8,7 +8,7 @@
 components='sysroot big-endian-sysroot tool-libraries mbedtls-3.6 skiboot skiboot-7.0 guest prometheus qemu-7.2 qemu-10.0 qemu-latest
 kernel-6.1 kernel-6.12 kernel-6.12-64k kernel-latest'
 # These take arguments, and have a folder for each choice.
-components+=' packages kernel-deb kernel-tree'
+components+=' packages kernel-deb kernel-tree kernel-headers'
 
 # Set $recipe, its $activity in words, the $folder in the cache, and the $tools that
 # it runs as COMMAND:PACKAGE. Count a folder's suffix up when its recipe changes, so that
@@ -36,10 +36,12 @@ describe() {
 	packages) recipe=(make_packages "${@:2}") folder=packages-3-$(printf '%s\n' "${@:2}" | sort -u | digest) ;;
 	kernel-deb) recipe=(make_kernel_from_deb "$2") folder=$1-$(kernel_debs "$2" | xargs -0 cat | digest) ;;
 	kernel-tree) recipe=(make_kernel_from_tree "$2") folder=$(kernel_tree_folder "$2") ;;
+	kernel-headers) recipe=(make_kernel_headers "$2") folder=$1-$2 ;;
 	*) return 1 ;;
 	esac
 	case $1 in
 	kernel-deb | kernel-tree) activity="indexing the modules of $2" tools=(dpkg-deb:dpkg flock:util-linux kmod:kmod) ;;
+	kernel-headers) ;;
 	kernel-*) folder=$1-2 tools+=(kmod:kmod) ;;
 	esac
 }

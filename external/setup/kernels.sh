@@ -62,6 +62,12 @@ kernel_debs() {
 	[[ $modules == "$1" || ! -f $modules ]] || printf '%s\0' "$modules"
 }
 
+# A bisection brings a package for each step. Another run may still be using the last few.
+forget_old_debs() {
+	find "$cache" -maxdepth 1 -name 'kernel-deb-*' -printf '%T@ %p\0' | sort -zrn |
+		tail -zn +4 | cut -zd ' ' -f 2- | xargs -0r rm -rf
+}
+
 make_kernel_from_deb() {
 	local deb releases
 	while read -r -d '' deb; do
@@ -71,6 +77,7 @@ make_kernel_from_deb() {
 	shopt -s nullglob
 	releases=("$tree"{,/usr}/lib/modules/* none)
 	take_modules "${releases[0]##*/}"
+	forget_old_debs
 }
 
 # built_modules TREE: their paths in it. Linux has listed them in three ways.
@@ -101,11 +108,38 @@ make_kernel_from_tree() {
 		[[ ! -f $module ]] || cp "$module" "$modules"
 	done
 	index_modules "$release"
+	ln -s "$1/vmlinux" "$result/vmlinux"
+}
 
-	# With its debugging information, a kernel is usually too large for QEMU.
-	if (($(stat -L -c %s "$1/vmlinux") <= 128 << 20)); then
-		ln -s "$1/vmlinux" "$result/vmlinux"
-	else
-		"${CROSS-powerpc64le-linux-gnu-}objcopy" --strip-debug "$1/vmlinux" "$result/vmlinux"
-	fi
+# needed_by PACKAGE PREFIX: the names of the packages that a downloaded one depends on.
+needed_by() {
+	dpkg-deb -f "$(downloaded "$1")" Depends | grep -oE "$2[^ ,]+"
+}
+
+# make_kernel_headers RELEASE: leaves "build", for "make -C", with the host's own build tools.
+make_kernel_headers() {
+	local suites package=linux-headers-$1 build=usr/src/linux-headers-$1
+	for suites in bookworm 'trixie trixie-backports' ''; do
+		[[ $suites ]] || refuse "the mirror no longer serves $package; delete the kernel's" \
+			"folder in $cache to get a newer kernel"
+		# shellcheck disable=SC2086 # a list
+		use_apt ppc64el $suites
+		! download "$package" || break
+	done
+	dpkg-deb -x "$(downloaded "$package")" "$result"
+	unpack "$result" "$(needed_by "$package" linux-headers-)"
+	# shellcheck disable=SC2086 # a list
+	use_apt "$(dpkg --print-architecture)" $suites
+	unpack "$result" "$(needed_by "$package" linux-kbuild-)"
+
+	cd "$result" || exit
+	ln -s "$build" build
+	# shellcheck disable=SC2016 # for make
+	sed -i '1i headers := $(realpath $(dir $(lastword $(MAKEFILE_LIST)))..)
+		s,/usr/src/,$(headers)/,' build/Makefile
+	# Take whichever cross compiler the host has. With a vmlinux, a module would need pahole too.
+	sed -i -E 's/gcc-[0-9]+/gcc/' build/.kernelvariables
+	rm -f build/vmlinux
+	! ldd build/scripts/basic/fixdep build/scripts/mod/modpost* 2>&1 | grep 'not found' ||
+		refuse "the build tools of Linux $1 need the C library of Debian's ${suites%% *}, or a newer one"
 }

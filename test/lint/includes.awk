@@ -14,8 +14,9 @@ function rule(sources, headers)
 function launcher_rules(tool,    top, low)
 {
 	top = "external/launcher/"
-	low = tool "|" top "(host/|options/(machine|parts|ports)[.]h)"
+	low = tool "|" top "(host/|binaries/|options/(machine|parts|ports)[.]h)"
 	rule(top "host/", tool "|" top "host/")
+	rule(top "binaries/", tool "|" top "(binaries|host)/")
 	rule(top "wire/", "external/guest/wire[.]h|" top "wire/")
 	rule(top "options/", low "|" top "options/")
 	rule(top "initramfs/", low "|" top "initramfs/")

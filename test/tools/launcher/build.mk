@@ -37,3 +37,5 @@ $(BUILD)/test/tools/launcher/share-traffic-host: $(BUILD)/host/test/tools/launch
 TESTS += $(SHARE_TEST),1
 MATRIX_TESTS += $(SHARE_TEST),2,--kernel=6.1 $(SHARE_TEST),3,--kernel=latest
 TEST_NEEDS.test/tools/launcher/shares.sh += $(SHARE_PROGRAMS) $(BUILD)/test/tools/launcher/share-traffic-host
+
+MATRIX_TESTS += $(addprefix test/tools/launcher/loop/,bisect.sh kernel-files.sh modules.sh)

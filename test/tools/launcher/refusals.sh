@@ -11,6 +11,7 @@ dry_run_fails() {
 }
 
 truncate -s 256M "$work/vast"
+printf '\177ELF' >"$work/huge"
 truncate -s 129M "$work/huge"
 truncate -s 100M "$work/large"
 echo '/dts-v1/; / { };' >"$work/empty.dts"
