@@ -19,7 +19,8 @@ $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
 $(GUEST_HEADER): external/imc/imc-region.h FORCE | prune-guest
 	$(copy)
 
-$(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/session/*.c)) FORCE
+$(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
+		$(wildcard external/guest/session/*.c external/guest/session/*/*.c)) FORCE
 	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
 
 $(BUILD)/ppc64le/external/guest/perf-%.o: PART_CFLAGS += -fPIC

@@ -75,6 +75,7 @@ define RUN_HELP
   PACKAGES='NAME...'    Debian's packages in the guest
   ROOT=DIR              your own ppc64el tree as the guest's root
   DISK='FILE...'        raw or qcow2 images, as /dev/vda and so on
+  BOOT_DISK=FILE        for "make run": boot the init of such an image, on the console
   NET=0|1               let the guest reach the network
   FORWARD='[ADDR:]HOST:GUEST[/udp]...'   ports of the host that lead to the guest
   KEY=FILE              the RDMA key for a guest with a UDP port, in place of your own

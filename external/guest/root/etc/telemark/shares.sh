@@ -3,10 +3,16 @@
 #
 # The part of set-up that mounts folders of the host.
 
+# Sets $mount_point. A boot disk has its own way.
+make_mount_point() {
+	mount_point=$1
+	try "make the folder $1" mkdir -p "$1"
+}
+
 # mount_9p TAG OPTIONS PATH
 mount_9p() {
-	try "make the folder $3" mkdir -p "$3"
-	try "mount $3" mount -t 9p -o "trans=virtio,version=9p2000.L,msize=512000,$2" "$1" "$3"
+	make_mount_point "$3"
+	try "mount $3" mount -t 9p -o "trans=virtio,version=9p2000.L,msize=512000,$2" "$1" "$mount_point"
 }
 
 # share TAG ro|rw PATH
