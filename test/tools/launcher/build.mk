@@ -28,6 +28,9 @@ MATRIX_TESTS += test/tools/launcher/own-root.sh test/tools/launcher/own-kernel.s
 TEST_NEEDS.$(DEVICE_TEST) += $(RDMA_TOOL)
 TEST_NEEDS.$(DEVICE_TEST),--bios += skiboot-if-possible
 
+MATRIX_TESTS += test/tools/launcher/boot-disk.sh
+TEST_NEEDS.test/tools/launcher/boot-disk.sh += need-images
+
 SHARE_TEST := test/tools/launcher/shares.sh
 SHARE_PROGRAMS := $(addprefix $(BUILD)/test/tools/launcher/share-,traffic map create handles)
 $(SHARE_PROGRAMS): $(BUILD)/test/tools/launcher/%: $(BUILD)/ppc64le/test/tools/launcher/guest/%.o FORCE

@@ -7,4 +7,4 @@ TEST_NEEDS.test/tools/package/install.sh += $(LINUX_NEEDS) $(INSTALL_NEEDS) need
 
 MATRIX_TESTS += test/tools/package/policy.sh test/tools/package/services.sh
 TEST_NEEDS.test/tools/package/policy.sh += deb need-policy
-TEST_NEEDS.test/tools/package/services.sh += $(LINUX_NEEDS) tools-deb
+TEST_NEEDS.test/tools/package/services.sh += $(LINUX_NEEDS) tools-deb need-images
