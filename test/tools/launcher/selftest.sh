@@ -47,7 +47,7 @@ scenario() {
 	printf '%s\n' "${@:2}" >"$work/$1"
 	scenarios+=(--scenario "$work/$1" --only "$1")
 }
-scenario good '#!/bin/sh' 'echo ok; echo "not ok # TODO why"; echo "ok # SKIP how"; echo 1..3'
+scenario good '#!/bin/sh' 'echo ok; echo "not ok # TODO why"; echo "ok # SKIP how"; echo 1..3; echo WARNING: mine'
 scenario bad-status '#!/bin/sh' 'echo "not ok # TODO why"; echo 1..1; exit 3'
 scenario bad-bail '#!/bin/sh' 'echo "Bail out! why"'
 scenario bad-plan '#!/bin/sh' 'echo ok'
@@ -58,6 +58,7 @@ scenario module '#!/bin/sh' 'echo 12288 >/proc/sys/kernel/tainted; check-health'
 scenario warning '#!/bin/sh' 'echo 512 >/proc/sys/kernel/tainted'
 capture env LC_ALL=C.UTF-8 "${selftest[@]}" --machine powernv9 --chips 1 "${scenarios[@]}" \
 	--scenario test/support/tally.awk --junit "$work/xml"
+check "a scenario's words are no warning of the kernel's" has '^ok .*the console shows no warning' "$work/out"
 check 'only what is named runs, between the first scenario and the last' \
 	same "$(sed -n 's/^# == //p' "$work/out" | paste -s -d ' ')" \
 	"check-kernel good bad-status bad-bail bad-plan bad-shell <it's odd> module warning check-health host"
@@ -76,7 +77,9 @@ check "the report keeps a scenario's odd bytes as text" \
 check 'the report tells two results of one name apart' reported "string(${odd}[3]/@name)" 'b (2)'
 
 capture "$telemark" selftest --machine powernv10 --chips 1 \
-	--append initcall_blacklist=opal_imc_driver_init
+	--append 'initcall_blacklist=opal_imc_driver_init BUG:'
+check "a warning is seen both in the kernel's log and on the console" \
+	failed_with '^not ok .*logged no warning' '^not ok .*the console shows no warning'
 check 'a kernel with no IMC driver fails, with the options to look at' \
 	failed_with '^not ok .*the core PMU' '^not ok .*the nest PMUs' '^# hint: .*CONFIG_PERF_EVENTS'
 

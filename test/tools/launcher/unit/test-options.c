@@ -73,6 +73,7 @@ TEST(a_value_that_would_be_dropped_is_refused)
 	assert_has(refusal_of("--deep-stop=0"), "deep-stop takes no value");
 	assert_has(refusal_of("--verbose=0"), "verbose takes no value");
 	assert_has(refusal_of("selftest --faults=0"), "faults takes no value");
+	assert_has(refusal_of("selftest --junit a --junit=b"), "--junit is given twice");
 	assert_has(refusal_of("--cmd true --cmd=false"), "given twice");
 	assert_has(refusal_of("--console-log a --console-log b"), "console-log is given twice");
 }
