@@ -8,7 +8,7 @@
 index_modules() {
 	echo "$1" >"$result/release"
 	mkdir -p "$result/lib/modules/$1"
-	(exec -a depmod kmod -b "$result" -C /dev/null "$1")
+	[[ $1 == none ]] || (exec -a depmod kmod -b "$result" -C /dev/null "$1")
 }
 
 # take_vmlinux: from $tree. Fails if there is none.

@@ -90,6 +90,8 @@ TEST(the_console_tells_of_a_warning_that_no_session_could_report)
 	assert_string_equal(console.messages.warning, "UBSAN: at power-off");
 	hear("@hello", WARNING, "@hello");
 	assert_non_null(console.messages.warning);
+	hear("@hello", "@init", WARNING);
+	assert_non_null(console.messages.warning);
 }
 
 TEST(the_words_of_a_program_or_a_firmware_are_no_warning)
