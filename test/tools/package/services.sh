@@ -22,8 +22,8 @@ configure() (
 	touch var/lib/dpkg/status
 	echo 0123456789abcdef0123456789abcdef >etc/machine-id
 	# A busy host must not fail a start.
-	printf '[Manager]\nDefaultTimeoutStartSec=infinity\nDefaultStartLimitIntervalSec=0\n' \
-		>etc/systemd/system.conf
+	printf '%s\n' '[Manager]' Default{TimeoutStart,DeviceTimeout}Sec=infinity \
+		DefaultStartLimitIntervalSec=0 >etc/systemd/system.conf
 	printf '[Unit]\nAfter=multi-user.target\n[Service]\nExecStart=/run/test/each-boot\n' \
 		>etc/systemd/system/test.service
 	ln -s ../test.service etc/systemd/system/multi-user.target.wants

@@ -55,6 +55,17 @@ TEST(messages_show_only_at_a_shell_or_on_request)
 	assert_string_equal(console.err.waiting->str, "booting\n");
 }
 
+TEST(the_init_of_a_disk_has_the_console_and_may_reboot_without_a_word)
+{
+	start(.caches_writes = TRUE);
+	console.out = outlet_new(-1);
+	hear("booting", "@hello", "@init", "login:\r", "@hello", "booting");
+	assert_string_equal(console.out.waiting->str, "login:\n");
+	assert_null(console.refusal);
+	hear("@hello");
+	assert_non_null(console.refusal);
+}
+
 TEST(every_byte_of_a_payload_is_its_output)
 {
 	start(.is_payload = TRUE);

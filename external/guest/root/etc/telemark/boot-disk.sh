@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # shellcheck shell=dash
-# shellcheck disable=SC2154 # set-up sets own
+# shellcheck disable=SC2154,SC2034 # variables that are shared with set-up
 #
 # The part of set-up for --boot-disk. It does what a distribution's initramfs would, and writes
 # nothing to the disk.
