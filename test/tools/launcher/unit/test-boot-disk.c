@@ -56,15 +56,17 @@ TEST(the_words_of_append_reach_the_guest_as_text)
 TEST(each_module_gets_a_command_and_keeps_its_aliases)
 {
 	struct kernel kernel = { .root = ".", .release = "1" };
-	g_autofree char *settings = NULL;
+	g_autofree char *settings = NULL, *with_devices = NULL;
 
 	g_mkdir_with_parents("lib/modules/1", 0700);
 	put_text("lib/modules/1/modules.dep", "kernel/a-b.ko.xz: kernel/lib/c.ko.xz\n");
 	put_text("lib/modules/1/modules.builtin", "kernel/fs/d.ko\n");
-	put_text("lib/modules/1/modules.alias", "alias fs-e a_b\n");
-	settings = modprobe_settings_for(&kernel);
+	put_text("lib/modules/1/modules.alias", "alias pci:v1 a_b\nalias fs-e a_b\n");
+	with_devices = modprobe_settings_for(&kernel, TRUE);
+	settings = modprobe_settings_for(&kernel, FALSE);
 	assert_string_equal(settings,
 			    "install a-b /run/telemark/usr/local/bin/modprobe a-b $CMDLINE_OPTS\n"
 			    "install d /run/telemark/usr/local/bin/modprobe d $CMDLINE_OPTS\n"
 			    "alias fs-e a_b\n");
+	assert_has(with_devices, "alias pci:v1 a_b\n");
 }

@@ -152,7 +152,7 @@ boot_disk() {
 	elif [ "$(echo /dev/vda*)" = /dev/vda ]; then
 		choose_root /dev/vda
 	else
-		choose_root /dev/vda?* ''
+		choose_root /dev/vda?*
 	fi
 	init=$(find_init)
 	furnish_system
