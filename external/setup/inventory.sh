@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 #
 # Notice that a file in a folder of the cache has gone or changed. Every start of the
-# launcher checks, so it compares names, types and sizes, and reads the files only if
-# one was written since they were last read. A copy of the cache passes.
+# launcher checks, so it compares names, types and sizes only if something has changed since
+# the last check, and reads the files only if one was written. A copy of the cache passes.
 
 inventory=.inventory
 checksums=$inventory-checksums
@@ -13,6 +13,11 @@ list_contents() {
 		! -name "$inventory*" -printf '%y %s %P\0' | LC_ALL=C sort -z
 }
 
+# The pause lets the file system's clock move on, so that any later change is newer.
+mark_as_checked() {
+	! touch "$1/$inventory" 2>/dev/null || sleep 0.02
+}
+
 # MD5 is fast, and good enough against accidents.
 take_inventory() (
 	cd "$1" || exit
@@ -20,6 +25,7 @@ take_inventory() (
 	find . -type f ! -name "$inventory*" -exec md5sum {} + >$checksums
 	list_contents . >$inventory-new
 	mv $inventory-new $inventory
+	mark_as_checked .
 )
 
 first_missing() {
@@ -32,18 +38,24 @@ first_rewritten() (
 	cd "$1" || exit
 	[[ $(find . -type f ! -name "$inventory*" \( -newer $inventory -o -cnewer $inventory \) \
 		-print -quit 2>/dev/null) ]] || return 0
-	if report=$(LC_ALL=C md5sum --check --quiet $checksums 2>/dev/null); then
-		touch $inventory 2>/dev/null
-	else
+	report=$(LC_ALL=C md5sum --check --quiet $checksums 2>/dev/null) ||
 		sed -n '1 { s/^\.\///; s/: FAILED.*//; p }' <<<"${report:-$checksums}"
-	fi
 )
+
+# Removing a file changes its folder, so one pass shows that nothing has happened since the last check.
+is_untouched() {
+	local changed
+	changed=$(find "$1/" ! -name "$inventory*" \( -newer "$1/$inventory" -o -cnewer "$1/$inventory" \) \
+		-print -quit 2>/dev/null) && [[ ! $changed ]]
+}
 
 # is_intact FOLDER: if it is not, $damaged names a file. Added files do no harm.
 is_intact() {
 	damaged=$inventory
 	[[ -s $1/$inventory && -r $1/$inventory ]] || return
+	! is_untouched "$1" || return 0
 	damaged=$(first_missing "$1") || true
 	[[ $damaged ]] || damaged=$(first_rewritten "$1") || true
-	[[ ! $damaged ]]
+	[[ ! $damaged ]] || return
+	mark_as_checked "$1"
 }

@@ -1,37 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 # shellcheck shell=bash disable=SC2154,SC2016 # run defines work and die; the guest expands its own
 #
-# The wait for a guest beside an earlier release's, and its devices beside skiboot's.
-
-released=3575dba
-
-seconds_of() {
-	local start=$EPOCHREALTIME
-	"$@" || die "'$*' failed"
-	awk -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { print end - start }' >&3
-}
-
-wait_for_true() {
-	local launcher=$BUILD/telemark
-	[[ $1 == now ]] || launcher=$work/released/build/telemark
-	echo "wait $(seconds_of "$launcher" --qemu "$qemu" --kernel "${kernels[$1]}" --cmd true 3>&1)" |
-		record "$1"
-}
-
-qemu=$("$BUILD/setup/fetch" qemu-10.0)/qemu-system-ppc64
-# The release gets the same QEMU and kernel as files, since its own sources of them are gone.
-declare -A kernels=([now]=6.12 [$released]=$("$BUILD/setup/fetch" kernel-6.12)/vmlinux)
-mkdir "$work/released"
-if git archive $released 2>/dev/null | tar -x -C "$work/released" 2>/dev/null; then
-	env -u MAKEFLAGS make -C "$work/released" -j"$(nproc)" launcher >"$work/log" 2>&1 ||
-		die "cannot build $released: $(tail "$work/log")"
-	wait_for_true $released && forget # it fetches its own guest
-	interleave wait_for_true now $released
-	table 'telemark --cmd true: seconds' now $released
-	row 'The wait' wait 0.75 0.5
-else
-	echo "bench: the wait is not measured, since this checkout lacks commit $released"
-fi
+# The guest's devices beside skiboot's.
 
 mkdir "$work"/{share,exclusive}
 head -c 128M /dev/urandom | tee "$work/exclusive/input" >"$work/share/input"

@@ -5,7 +5,8 @@
 SOAK_SECONDS ?= 600
 SOAK_MACHINE = $(or $(MACHINE),powernv9)
 SOAK_TESTS = test/boot/soak/hotplug.sh,$(SOAK_MACHINE),$(SOAK_SECONDS) \
-	test/boot/soak/kexec.sh,$(SOAK_MACHINE),20 test/boot/soak/kdump.sh,$(SOAK_MACHINE)
+	test/boot/soak/kexec.sh,$(SOAK_MACHINE),20 test/boot/soak/kdump.sh,$(SOAK_MACHINE) \
+	test/boot/soak/resumes.sh,$(SOAK_MACHINE),200
 
 TESTS += test/boot/soak/stuck-thread.sh,powernv9
 MATRIX_TESTS += test/boot/soak/kdump.sh,powernv9 test/boot/soak/kdump.sh,powernv10 \
@@ -15,5 +16,5 @@ TEST_NEEDS.test/boot/soak/ += $(LINUX_NEEDS)
 .PHONY: soak
 soak: export TEST_JOBS ?= 1
 soak: export TEST_TIMEOUT ?= $(shell expr 2 \* '$(SOAK_SECONDS)' + 3600 2>/dev/null || echo 3600)
-soak: $(RUN_NEEDS) ## Run perf against hotplug for SOAK_SECONDS, 20 kexecs and a kdump
+soak: $(RUN_NEEDS) ## Run perf against hotplug for SOAK_SECONDS, 20 kexecs, a kdump and 200 resumes
 	$(call run_tests,$(SOAK_TESTS))

@@ -12,7 +12,7 @@ $(BUILD)/sanitized/$(LAUNCHER_UNIT)/%.o tidy/$(LAUNCHER_UNIT)/%: \
 
 # rig.c stands in for these functions.
 LAUNCHER_WRAPS := $(addprefix -Wl$(comma)--wrap=,fail complain path_of_own path_fetch path_in_cache \
-	tool_text_of)
+	path_check_ahead tool_text_of)
 
 $(LAUNCHER_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(patsubst %.c,$(BUILD)/sanitized/%.o,$(LAUNCHER_UNIT)/rig.c test/support/unit.c \

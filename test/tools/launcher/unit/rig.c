@@ -22,6 +22,7 @@ STAND_IN(fail);
 STAND_IN(complain);
 STAND_IN(path_of_own);
 STAND_IN(path_fetch);
+STAND_IN(path_check_ahead);
 STAND_IN(path_in_cache);
 STAND_IN(tool_text_of);
 
@@ -62,6 +63,10 @@ char *fake_path_of_own(const char *name)
 char *fake_path_fetch(const char *const *request)
 {
 	return g_strdup(g_str_has_prefix(request[0], "kernel") ? "kernel" : request[0]);
+}
+
+void fake_path_check_ahead(const char *component G_GNUC_UNUSED)
+{
 }
 
 char *fake_path_in_cache(const char *component, const char *name)
