@@ -19,7 +19,7 @@ done
 run() {
 	"$telemark" --machine "$machine" --cmd "$name_boot"'
 		. /etc/telemark/events.sh
-		perf stat -x , -e thread_imc/$user_instructions/ taskset -c '"$1"' workload loop' 2>&1 </dev/null
+		perf stat -x , -e thread_imc/$user_event/ taskset -c '"$1"' workload loop' 2>&1 </dev/null
 	echo "status $?"
 }
 

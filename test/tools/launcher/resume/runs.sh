@@ -61,7 +61,7 @@ capture guest --file external/selftest/tap.sh --file external/selftest/guest/cou
 	. /bin/counts.sh
 	echo 0 >/sys/devices/system/cpu/cpu$last_cpu/online
 	echo 1 >/sys/devices/system/cpu/cpu$last_cpu/online
-	perf stat -x , -o /tmp/counts -e thread_imc/$user_instructions/ taskset -c $last_cpu workload loop
+	perf stat -x , -o /tmp/counts -e thread_imc/$user_event/ taskset -c $last_cpu workload loop
 	near $((1 << 28)) 2 "$(awk -F , "/thread_imc/ { printf \"%.0f\", \$1 }" /tmp/counts)" &&
 		echo "boot $BOOT_COUNT counts"
 	[ $BOOT_COUNT = 2 ] || reboot'

@@ -38,6 +38,7 @@ static void put_inputs(void)
 	put_text("qemu-10.0/.inventory-checksums", "a");
 	put_text("qemu-latest/.inventory-checksums", "b");
 	put_file("flash", (char[PAGE]){ 0 }, PAGE);
+	put_text("own/imc-catalog", "#!/bin/sh\n");
 	put_text("data", "private data");
 }
 
