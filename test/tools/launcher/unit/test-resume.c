@@ -94,8 +94,8 @@ TEST(the_runs_own_files_are_only_in_the_parcel)
 	put_inputs();
 	initramfs = path_map(initramfs_for(flags));
 	parcel = command_of(flags).parcel;
-	assert_null(memmem(g_bytes_get_data(initramfs, NULL), g_bytes_get_size(initramfs), "private",
-			   strlen("private")));
+	assert_null(memmem(g_bytes_get_data(initramfs, NULL), g_bytes_get_size(initramfs),
+			   "private", strlen("private")));
 	assert_non_null(archive_find(initramfs, PARCEL_MARKER));
 	assert_non_null(archive_find(parcel, "bin/data"));
 	assert_non_null(archive_find(parcel, "etc/telemark/command"));
@@ -134,9 +134,12 @@ TEST(each_flag_that_shapes_the_boot_changes_the_key)
 
 TEST(one_byte_of_any_file_that_shapes_the_boot_changes_the_key)
 {
-	static const char *const files[] = { "own/telemark.lid", "own/imc-engine.so",
-					     "own/guest/file",	 "guest/base.cpio",
-					     "kernel/vmlinux",	 "qemu-10.0/.inventory-checksums",
+	static const char *const files[] = { "own/telemark.lid",
+					     "own/imc-engine.so",
+					     "own/guest/file",
+					     "guest/base.cpio",
+					     "kernel/vmlinux",
+					     "qemu-10.0/.inventory-checksums",
 					     "flash" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
