@@ -98,7 +98,7 @@ rows 'Reading 256 MiB' stream 1.3
 
 table 'The engine model: nest running' nest no-plugin
 rows 'Loop of 2^28' loop
-rows 'Reading 256 MiB' stream 3.2 2.5
+rows 'Reading 256 MiB' stream 2.3 2.0
 
 ((${#before[@]})) || echo "bench: the cost of the newer events needs commit $earlier of the repository" >&2
 for side in "${before[@]}"; do

@@ -7,12 +7,14 @@ ENGINE_UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/tools/engine/u
 UNIT_TESTS += $(ENGINE_UNIT_PROGRAMS)
 
 $(BUILD)/sanitized/test/tools/engine/%.o tidy/test/tools/engine/%: \
-	PART_CFLAGS += -Iinclude -Itest/support -Iexternal/engine
+	PART_CFLAGS += -Iinclude -Itest/support -Iexternal/engine $(GLIB_CFLAGS)
 
 $(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 		$(patsubst %.c,$(BUILD)/sanitized/%.o, \
 			test/tools/engine/unit/rig.c test/support/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka $(GLIB_LIBS) -pthread -o $@)
+
+$(BUILD)/test/tools/engine/unit/test-accesses: $(BUILD)/sanitized/external/engine/qemu/accesses.o
 
 $(BUILD)/host/test/tools/engine/mock-qemu.o tidy/test/tools/engine/mock-qemu.c: PART_CFLAGS += $(GLIB_CFLAGS)
 

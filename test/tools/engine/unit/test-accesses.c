@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+/* Which lines the plugin's short cuts pass on to the caches. This file stands in for QEMU. */
+#include "qemu/plugin.h"
+#include "rig.h"
+
+#define USER	  (MSR_HV | MSR_PR | MSR_DR)
+#define KERNEL	  (MSR_HV | MSR_DR)
+#define REAL_MODE MSR_HV
+
+#define LD     0xe8690000
+#define REMOTE (RAM_SIZE / 2)
+
+struct qemu_instruction {
+	qemu_execute_callback *before;
+	qemu_access_callback *access[DIRECTIONS];
+	void *data;
+};
+
+/* The MMU adds this to each address. */
+static uint64_t mapping;
+
+struct thread *thread_of(unsigned int vcpu)
+{
+	return &all_threads[vcpu];
+}
+
+void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_instruction *instruction,
+					    qemu_execute_callback *call,
+					    enum qemu_register_use use G_GNUC_UNUSED, void *data)
+{
+	instruction->before = call;
+	instruction->data = data;
+}
+
+void qemu_plugin_register_vcpu_mem_cb(struct qemu_instruction *instruction,
+				      qemu_access_callback *call,
+				      enum qemu_register_use use G_GNUC_UNUSED,
+				      enum qemu_accesses accesses, void *data)
+{
+	instruction->access[accesses == QEMU_STORES] = call;
+	instruction->data = data;
+}
+
+unsigned int qemu_plugin_mem_size_shift(uint32_t access)
+{
+	return __builtin_ctz(access);
+}
+
+struct qemu_hwaddr *qemu_plugin_get_hwaddr(uint32_t access G_GNUC_UNUSED, uint64_t address)
+{
+	return (void *)(address + mapping);
+}
+
+uint64_t qemu_plugin_hwaddr_phys_addr(const struct qemu_hwaddr *hwaddr)
+{
+	return (uint64_t)hwaddr;
+}
+
+static void start(void)
+{
+	static bool started;
+
+	if (!started)
+		accesses_init(2);
+	started = true;
+	power_on(POWER9);
+	add_thread(0);
+	accesses_forget(0);
+	mapping = 0;
+}
+
+static void run(uint32_t opcode, uint64_t msr, enum direction direction, uint64_t address,
+		uint32_t width)
+{
+	struct qemu_instruction instruction = { 0 };
+
+	accesses_watch(&instruction, opcode, msr);
+	instruction.access[direction](0, width, address, instruction.data);
+}
+
+static uint64_t lines(unsigned int chip, enum direction direction)
+{
+	return all_threads[0].traffic[chip][direction] / 128;
+}
+
+TEST(an_access_of_any_width_reaches_the_next_line_only_if_it_ends_there)
+{
+	static const struct {
+		uint32_t opcode, width;
+		enum direction direction;
+	} kinds[] = {
+		{ 0x88690000, 1, READ }, /* lbz */
+		{ 0xa0690000, 2, READ }, /* lhz */
+		{ 0x7c69502e, 4, READ }, /* lwzx */
+		{ LD, 8, READ },	   { 0xe0890000, 16, READ }, /* lq */
+		{ 0x7c095218, 16, READ }, /* lxvx */
+		{ 0xf4090001, 16, READ }, /* lxv */
+		{ 0x7c09562e, 16, READ }, /* lfdpx */
+		{ 0x90690000, 4, WRITE }, /* stw */
+		{ 0x7c69512a, 8, WRITE }, /* stdx */
+		{ 0xf8890002, 16, WRITE }, /* stq */
+		{ 0x7c095318, 16, WRITE }, /* stxvx */
+	};
+
+	start();
+	for_each_item(kind, kinds) {
+		for (uint64_t offset = 108; offset < 128; offset++) {
+			uint64_t before = lines(0, kind->direction);
+			uint64_t line = 0x10000 + (kind - kinds) * 0x4000 + offset % 32 * 0x100;
+
+			run(kind->opcode, USER, kind->direction, line, kind->width);
+			run(kind->opcode, USER, kind->direction, line + offset, kind->width);
+			assert_int_equal(lines(0, kind->direction) - before,
+					 1 + (offset + kind->width > 128));
+		}
+	}
+}
+
+TEST(an_access_across_two_pages_translates_each)
+{
+	start();
+	mapping = REMOTE - 0x2000;
+	run(LD, USER, READ, 0x1000, 8);
+	run(LD, USER, READ, 0x1ffc, 8);
+	assert_int_equal(lines(0, READ), 2);
+	assert_int_equal(lines(1, READ), 1);
+}
+
+TEST(a_page_is_translated_again_once_any_thread_may_have_moved_it)
+{
+	/* tlbie, tlbiel, ptesync, slbmte, slbie, slbia, and mtspr to PIDR and LPIDR */
+	static const uint32_t opcodes[] = { 0x7c002264, 0x7c002224, 0x7c4004ac, 0x7c602324,
+					    0x7c002364, 0x7c0003e4, 0x7c700ba6, 0x7c7f4ba6 };
+
+	for_each_item(opcode, opcodes) {
+		struct qemu_instruction instruction = { 0 };
+
+		start();
+		run(LD, USER, READ, 0x1000, 8);
+		accesses_watch(&instruction, *opcode, KERNEL);
+		assert_non_null(instruction.before);
+		instruction.before(1, instruction.data);
+		mapping = REMOTE;
+		run(LD, USER, READ, 0x1080, 8);
+		run(LD, USER, READ, 0x1100, 8);
+		assert_int_equal(lines(0, READ), 1);
+		assert_int_equal(lines(1, READ), 2);
+	}
+}
+
+TEST(a_page_is_remembered_only_for_its_level_and_for_the_mmu_on_or_off)
+{
+	start();
+	run(LD, REAL_MODE, READ, 0x1000, 8);
+	mapping = REMOTE;
+	run(LD, KERNEL, READ, 0x1080, 8);
+	mapping = 0;
+	run(LD, USER, READ, 0x1100, 8);
+	assert_int_equal(all_threads[0].lines[LOCAL_LINES + HOST_KERNEL - HOST_TALLIES], 1);
+	assert_int_equal(all_threads[0].lines[REMOTE_LINES + HOST_KERNEL - HOST_TALLIES], 1);
+	assert_int_equal(all_threads[0].lines[LOCAL_LINES + HOST_USER - HOST_TALLIES], 1);
+}
