@@ -116,9 +116,20 @@ needed_by() {
 	dpkg-deb -f "$(downloaded "$1")" Depends | grep -oE "$2[^ ,]+"
 }
 
+# run_with_own_libraries PROGRAM: the C library of a newer Debian than the host's may be needed.
+run_with_own_libraries() {
+	mv "$1" "$1.elf"
+	cat >"$1" <<-EOF
+		#!/bin/sh
+		libraries=\${0%/*}/$(realpath --relative-to="${1%/*}" "$result/libraries")
+		exec "\$libraries"/ld-linux*.so.? --library-path "\$libraries" --argv0 "\$0" "\$0.elf" "\$@"
+	EOF
+	chmod +x "$1"
+}
+
 # make_kernel_headers RELEASE: leaves "build", for "make -C", with the host's own build tools.
 make_kernel_headers() {
-	local suites package=linux-headers-$1 build=usr/src/linux-headers-$1
+	local suites tool package=linux-headers-$1 build=usr/src/linux-headers-$1
 	for suites in bookworm 'trixie trixie-backports' ''; do
 		[[ $suites ]] || refuse "the mirror no longer serves $package; delete the kernel's" \
 			"folder in $cache to get a newer kernel"
@@ -131,6 +142,9 @@ make_kernel_headers() {
 	# shellcheck disable=SC2086 # a list
 	use_apt "$(dpkg --print-architecture)" $suites
 	unpack "$result" "$(needed_by "$package" linux-kbuild-)"
+	unpack "$tree" libc6
+	mkdir "$result/libraries"
+	gather_libraries "$result/libraries"
 
 	cd "$result" || exit
 	ln -s "$build" build
@@ -139,7 +153,10 @@ make_kernel_headers() {
 		s,/usr/src/,$(headers)/,' build/Makefile
 	# Take whichever cross compiler the host has. With a vmlinux, a module would need pahole too.
 	sed -i -E 's/gcc-[0-9]+/gcc/' build/.kernelvariables
+	echo 'override CROSS_COMPILE = powerpc64le-linux-gnu-' >>build/.kernelvariables
+	sed -i /CC_HAS_MIN_FUNCTION_ALIGNMENT/d build/include/config/auto.conf
 	rm -f build/vmlinux
-	! ldd build/scripts/basic/fixdep build/scripts/mod/modpost* 2>&1 | grep 'not found' ||
-		refuse "the build tools of Linux $1 need the C library of Debian's ${suites%% *}, or a newer one"
+	for tool in build/scripts/{basic/fixdep,genksyms/genksyms,mod/modpost*}; do
+		[[ ! -x $tool ]] || run_with_own_libraries "$(realpath "$tool")"
+	done
 }
