@@ -22,7 +22,7 @@ nest_unit() {
 }
 
 make_run() {
-	make run BUILD="$build" RUN_NEEDS= CHIPS="$chips" CORES=1 FILES="${guest_files[*]}" \
+	make run BUILD="$build" RUN_NEEDS= COLD=1 CHIPS="$chips" CORES=1 FILES="${guest_files[*]}" \
 		TIMEOUT=$((${TEST_TIMEOUT:-900} * 9 / 10)) CMD="$1" "${@:2}"
 }
 

@@ -15,7 +15,7 @@ echo "# the outputs and logs are in $records"
 boot() {
 	"$build/telemark" --chips 2 --cores 2 --file test/tools/imc/guest/record-imc \
 		--file external/selftest/tap.sh \
-		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --console-log "$records/console" \
+		--timeout $((${TEST_TIMEOUT:-900} * 9 / 10)) --console-watch "$records/console" \
 		--cmd "$@" >"$records/out" 2>"$records/errors"
 	check 'Linux runs to the end and powers off' same $? 0
 	note <"$records/errors"
