@@ -31,7 +31,15 @@ needs_of = $(sort $(call programs_of,$(1)) $(call components_of,$(1)) \
 # ONLY keeps the tests whose names contain one of its words.
 chosen = $(if $(ONLY),$(strip $(foreach t,$(1), \
 	$(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(t)))),$(t)))),$(1))
-run_tests = BUILD=$(BUILD) test/run $(or $(call chosen,$(1)), \
+
+# A fresh checkout has no times for test/run to sort by, and a slow test that starts late leaves
+# the other cores idle. So these prefixes go first, and the unit tests fill the gaps at the end.
+SLOW_PREFIXES := test/manual/ test/boot/linux/ test/tools/launcher/ test/tools/imc/ test/tools/package/ \
+	test/tools/setup/rebuild test/fuzz/ $(BUILD)/test/unit/proof/ test/unit/proof/concurrency
+slow_first = $(foreach prefix,$(SLOW_PREFIXES),$(filter $(prefix)%,$(1))) \
+	$(filter-out $(addsuffix %,$(SLOW_PREFIXES)),$(1))
+
+run_tests = BUILD=$(BUILD) test/run $(or $(strip $(call slow_first,$(call chosen,$(1)))), \
 	$(error "make $@" has no test$(if $(ONLY), whose name contains "$(ONLY)")))
 
 QUICK := $(QUICK_TESTS) $(UNIT_TESTS)
