@@ -120,7 +120,7 @@ check "it takes no names from the host's own files or kernel" lacks '\] [^0]' "$
 check "with the folder beside the profile, it names the guest's kernel" has '\[k\] [a-z]' "$work/named"
 check "and the guest's modules" has '\[k\] .* \[9p' "$work/named"
 check 'no other loss is told, unless a busy host made a thread late' \
-	same "$(grep lost "$work/err" | grep -vc 'too late$')" 1
+	same "$(grep lost "$work/err" | grep -v 'too late$')" "$(grep -m 1 'lost.* not traced' "$work/err")"
 check 'no CPU is called silent while all work' lacks 'gave none' "$work/err"
 
 if (($2 > 1)); then
