@@ -9,7 +9,7 @@
 printf '%b' "$(printf '\\x%02x' {0..255})" >"$work/bytes"
 for _ in {1..300}; do cat "$work/bytes"; done >"$work/odd, name"
 
-capture "$telemark" --file "$work/odd, name" --console-log "$work/log" --cmd '
+capture "$telemark" --file "$work/odd, name" --console-watch "$work/log" --cmd '
 	if [ "$BOOT_COUNT" = 1 ]; then echo first boot >&2; reboot -f; fi
 	echo "<2>before any output é" >/dev/kmsg
 	for i in $(seq 100); do echo "<2>noise é $i" >/dev/kmsg; done &
@@ -24,7 +24,7 @@ check 'standard error is apart, and whole across a reboot' \
 check "the kernel's messages are in the console log" grep -aq 'before any output é' "$work/log"
 
 # The reader starts late, so the guest has to wait for it.
-"$telemark" --cores 1 --engine 0 --file "$work/odd, name" --cmd '
+"$telemark" --file "$work/odd, name" --cmd '
 	for i in $(seq 100); do cat "/bin/odd, name"; done' <&- 2>&- |
 	{ head -c 1 && sleep 3 && cat; } | md5sum >"$work/sum"
 check 'large output arrives whole, with standard input and error closed' \

@@ -51,7 +51,7 @@ check 'a program for another processor is named' ended 0 'is built for arm64'
 printf '#!/bin/sh\r\nif true; then\r\necho windows\r\nfi\r\n' >"$work/windows"
 printf '\xef\xbb\xbf#!/bin/env sh\necho marked\n' >"$work/marked"
 printf '\xef\xbb\xbfa,b\r\n' >"$work/table.csv"
-capture "$telemark" --cores 1 --timeout 900 \
+capture "$telemark" --timeout 900 \
 	--files "$(echo "$work"/{old/old,twin/twin,other/other,windows,marked,table.csv})" \
 	--cmd $'old\r\ntwin\r\nother\r\nwindows\r\nmarked\r\ncat /bin/table.csv\r\n'
 check 'a --cmd with Windows line ends runs, with no complaint' same "$status $(<"$work/err")" '0 '
