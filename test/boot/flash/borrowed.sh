@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # A Power11 counts with the POWER10 catalog of a flash that has none for it, and
-# each report says so.
+# each report says so: borrowed.sh [counts]
 set -u
 # shellcheck source=test/boot/flash/linux.sh
 . test/boot/flash/linux.sh
@@ -12,7 +12,7 @@ with_status() {
 }
 
 pack_own --ecc
-boot_linux 'check-events check-instructions check-memory' \
+boot_linux "$(event_programs "$@")" \
 	with_status --machine powernv11 --qemu latest --pnor "$image"
 check 'Linux has core, thread, trace and nest on a Power11' \
 	same "$(published | xargs)" 'core mcs01 mcs23 pau thread trace'

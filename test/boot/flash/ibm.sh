@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# IBM's catalog, stored as on a real machine: ibm.sh power9|power10|power11
+# IBM's catalog, stored as on a real machine: ibm.sh power9|power10|power11 [counts]
 set -u
 # shellcheck source=test/boot/flash/linux.sh
 . test/boot/flash/linux.sh
@@ -35,7 +35,7 @@ catalog_units() {
 }
 
 pack "${storage[@]}" "$1=$catalog"
-boot_linux 'check-events check-instructions check-memory' \
+boot_linux "$(event_programs "${@:2}")" \
 	launch --machine "powernv${1#power}" --pnor "$image" --engine-options "$options"
 check 'the tree says that the catalog is from flash' \
 	same "$(reported '' catalog-source corrected-bits)" 'flash 0'

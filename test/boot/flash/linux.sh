@@ -47,6 +47,11 @@ boot_linux() {
 		dtc -q -I dtb -O dts -o "$records/fdt.dts" "$records/fdt"
 }
 
+# event_programs [counts]: each event opens, and with that word known work is counted too.
+event_programs() {
+	echo "check-events${1:+ check-instructions check-memory}"
+}
+
 # reported NODE PROPERTY...: on one line.
 reported() {
 	local property

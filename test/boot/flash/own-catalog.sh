@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # "make run CATALOG=" with a faulty unit, a pruned one and a dead microcode:
-# each costs only itself, and the tree says why.
+# each costs only itself, and the tree says why. own-catalog.sh [counts]
 set -u
 # shellcheck source=test/boot/flash/linux.sh
 . test/boot/flash/linux.sh
@@ -33,7 +33,7 @@ make_run() {
 	nest_unit nx 3f8 '&mcs_events'
 } >"$catalog"
 
-boot_linux 'check-state check-events check-memory' \
+boot_linux "check-state check-events${1:+ check-memory}" \
 	make_run CATALOG="$catalog" ENGINE_OPTIONS=dead=0,vector=1:0x$vector
 check 'Linux has the sound units that the machine has' \
 	same "$(published | xargs)" "core $(echo mba{0..7}) mcs01 mcs23 phb1 powerbus0 thread trace"

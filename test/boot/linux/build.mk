@@ -4,12 +4,12 @@
 
 # POWER9 and POWER10 meet each older QEMU, SMT4 or big cores, and two chips.
 # Each kernel boots once at least. Power11 runs on the newest QEMU and kernel.
+# The repeated boots are on QEMU 7.2, which has no model and so skips the slow checks.
 LINUX_QUICK := machine=powernv9,qemu=10.0,kernel=6.12,threads=4,selftest
 LINUX_SAMPLE := \
-	machine=powernv9,qemu=10.0,kernel=6.12,chips=2,kexec \
-	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
+	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,threads=8 \
 	machine=powernv11,qemu=latest,kernel=latest,chips=2 \
-	machine=powernv9,qemu=7.2,kernel=6.1,reboot \
+	machine=powernv9,qemu=7.2,kernel=6.1,cores=1,chips=2,kexec,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
 # Linux 6.1's spin locks can stall for minutes with 16 threads on a small host.
@@ -26,6 +26,7 @@ LINUX_SHAPES := \
 
 # Linux 6.12's idle threads spin on Power11, so that pair gets few of them.
 LINUX_MATRIX := \
+	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
 	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
 	$(foreach qemu,7.2 10.0,machine=powernv9,qemu=$(qemu),cores=24 \
 		machine=powernv10,qemu=$(qemu),cores=32) \

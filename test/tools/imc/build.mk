@@ -13,12 +13,12 @@ $(BUILD)/test/tools/imc/phases-no-id: $(BUILD)/ppc64le/test/tools/imc/guest/phas
 tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
 TESTS += test/tools/imc/regions.sh,powernv9
-MATRIX_TESTS += test/tools/imc/regions.sh,powernv10
+MATRIX_TESTS += test/tools/imc/regions.sh,powernv9,stencil test/tools/imc/regions.sh,powernv10,stencil
 tidy/test/tools/imc/guest/stencil.c: PART_CFLAGS += -Iexternal/imc
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
-	test/tools/imc/on-skiboot.sh,power9 test/tools/imc/top.sh test/tools/imc/verify.sh,powernv10 \
-	test/tools/imc/record.sh,powernv10,1 test/tools/imc/registers.sh,stock,power10,fused
+	test/tools/imc/top.sh test/tools/imc/verify.sh,powernv10 \
+	test/tools/imc/profile.sh test/tools/imc/registers.sh,stock,power10,fused
 
 # The unit tests cover the logic of these. The boots confirm that their fake machine is honest.
 MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/imc/in-kdump.sh \
@@ -26,7 +26,8 @@ MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/
 	test/tools/imc/lost-counts.sh,powernv9 test/tools/imc/lost-counts.sh,powernv10
 
 MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counting.sh,$(processor),busy) \
-	test/tools/imc/counting.sh,power10,hotplug test/tools/imc/on-skiboot.sh,power10 \
+	test/tools/imc/counting.sh,power10,hotplug \
+	test/tools/imc/on-skiboot.sh,power9 test/tools/imc/on-skiboot.sh,power10 \
 	test/tools/imc/verify.sh,powernv9 test/tools/imc/verify.sh,powernv11 \
 	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real \
 	test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5 \
@@ -37,13 +38,14 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-$(foreach script,counting damaged in-kdump lost-counts on-skiboot postings record regions registers top unmapped \
-	verify remote/ram-file remote/running-guest remote/two-guests, \
+$(foreach script,counting damaged in-kdump lost-counts on-skiboot postings profile record regions registers top \
+	unmapped verify remote/ram-file remote/running-guest remote/two-guests, \
 	$(eval TEST_NEEDS.test/tools/imc/$(script).sh += $$(LINUX_NEEDS)))
 TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
 TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
+TEST_NEEDS.test/tools/imc/profile.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible
 TEST_NEEDS.test/tools/imc/unmapped.sh,port += skiboot-if-possible

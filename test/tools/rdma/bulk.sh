@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# 256 MiB between two network namespaces, both ways, with and without loss: bulk.sh [--no-key]
+# Much data between two network namespaces, both ways, with and without loss: bulk.sh MIB [--no-key]
 
 . test/tools/rdma/common.sh
 
-SIZE=$((256 << 20))
+SIZE=$(($1 << 20))
 PACKETS=$((SIZE / 1416)) # the payload at an MTU of 1500
 
 make_far_end
@@ -50,11 +50,11 @@ with_loss() {
 	(($(counted "$end") > PACKETS * $1 * 9 / 1000))
 }
 
-check 'get fetches 256 MiB intact, in 64 MiB of address space' get
+check "get fetches $1 MiB intact, in 64 MiB of address space" get
 check "get's data takes at most one ACK per 12 KiB" \
 	few_acks packets-received acks-sent
 check "get's requests take at most one ACK per 12 KiB" few_acks packets-sent acks-received
-check 'put writes 256 MiB intact, in 64 MiB of address space' put
+check "put writes $1 MiB intact, in 64 MiB of address space" put
 check "put's data takes at most one ACK per 12 KiB" \
 	few_acks packets-sent acks-received
 

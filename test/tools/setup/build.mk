@@ -5,6 +5,7 @@
 TESTS += $(addprefix test/tools/setup/,fetch.sh prepare-host.sh rebuild.sh signatures.sh)
 MATRIX_TESTS += test/tools/setup/rebuild.sh,whole
 TEST_NEEDS.test/tools/setup/fetch.sh += $(RUN_NEEDS)
+TEST_NEEDS.test/tools/setup/rebuild.sh += $(RUN_NEEDS) imc imc-rdma
 TEST_NEEDS.test/tools/setup/signatures.sh += launcher-scripts need-run
 
 HOST_TESTS := test/tools/setup/fresh-host.sh,trixie,root,no-security,run,install,deb,check \

@@ -2,12 +2,17 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # After any change to a checkout, a build gives what a clean build would: rebuild.sh [whole]
-# The checkout's path has a space and a quote. "whole" adds the changes that make everything anew.
+# The checkout's path has a space and a quote. "whole" starts with nothing built, and adds the
+# changes that make everything anew.
 . test/support/helpers.sh
 
 tree="$work/it's my work"
 mkdir "$tree"
-cp -R Makefile README.md CHANGELOG.md LICENSE core doc external hw include libfdt test "$tree"
+cp -a Makefile README.md CHANGELOG.md LICENSE core doc external hw include libfdt test "$tree"
+if [[ ! ${1:-} ]]; then
+	mkdir "$tree/build"
+	cp -a "$build"/{.commands,firmware,host,ppc64le} "$tree/build" || bail_out 'cannot copy the objects'
+fi
 cd "$tree" || exit
 
 run_make() {
