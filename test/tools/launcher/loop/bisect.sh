@@ -6,6 +6,7 @@
 
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 LC_ALL=C PATH=${telemark%/*}:$PATH
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+# shellcheck disable=SC2016 # the end of the block
 recipe=$(sed -n '/^git bisect run .*--headers/,/^```/ { /^```/!p }' doc/test-a-kernel.md)
 mkdir "$work/history" && cd "$work/history" && git init -q || exit
 
