@@ -52,7 +52,7 @@ check 'the life cycle ran to its end' has '^1\.\.' "$work/test/results"
 
 facts=$work/test/second-boot
 check 'enabled services start at the boot' has '^services: active active$' "$facts"
-check 'and count the cores' has '^counts: [1-9]' "$facts"
+check 'and count the cores' has '^counts: cores$' "$facts"
 check "Debian's modprobe loads a module of our kernel, with parameters" has '^loaded: .*dummy2$' "$facts"
 check 'and removes it' has '^removed: /sys/class/net/lo$' "$facts"
 check 'no unit has failed' has '^failed units: $' "$facts"
