@@ -42,7 +42,7 @@ check 'a tree that lacks something of the glue is refused by name' ended 2 has_d
 # As in v6.0. In place of an image, this tree's make writes down its flags.
 sed -i /imc_decompress_catalog/d "$tree/include/imc.h"
 # shellcheck disable=SC2016 # it is make's variable
-make_with Makefile '$a skiboot.lid: ; echo $(MFLAGS) >$@'
+make_with Makefile '$a skiboot.lid: ; echo $(MFLAGS) | tee skiboot.elf >$@'
 check "a tree of the owner's that fits is taken" same "$status" 0
 check "the owner's tree is not modified" same "$after" "$before"
 check "skiboot's make gets the user's -j" has ' -j3\b' "$work/build/skiboot-telemark.lid"
@@ -55,7 +55,7 @@ mkdir "$tree/hw/timc"
 git -C "$tree" init -q && git -C "$tree" add Makefile &&
 	git -C "$tree" -c user.name=a -c user.email=a@b commit -qm a && git -C "$tree" -c user.name=a -c user.email=a@b tag -am a v9
 # shellcheck disable=SC2016 # it is make's variable
-make_with Makefile '$a skiboot.lid: ; echo $(VERSION) >$@'
+make_with Makefile '$a skiboot.lid: ; echo $(VERSION) | tee skiboot.elf >$@'
 check 'a tree that once had our patch is taken' same "$status" 0
 check "an edit shows in the image's version" has '^v9-dirty-telemark-' "$work/build/skiboot-telemark.lid"
 
