@@ -19,7 +19,8 @@ tidy/test/boot/client/%: PART_CFLAGS += -Iinclude -ffreestanding \
 	--target=powerpc64le-linux-gnu
 
 QUICK_TESTS += test/boot/client/calls.sh
-TESTS += $(addprefix test/boot/client/bad-payloads.sh$(comma),7.2 10.0 latest)
+TESTS += test/boot/client/bad-payloads.sh,10.0
+MATRIX_TESTS += test/boot/client/bad-payloads.sh,7.2 test/boot/client/bad-payloads.sh,latest
 TEST_NEEDS.test/boot/client/ += $(BOOT_NEEDS)
 TEST_NEEDS.test/boot/client/calls.sh += $(BUILD)/client/calls-little.elf $(BUILD)/client/calls-big.elf $(OTHER_QEMUS)
 TEST_NEEDS.test/boot/client/bad-payloads.sh += $(BUILD)/client/calls-little.elf

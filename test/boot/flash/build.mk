@@ -9,11 +9,11 @@ $(OPEN_EVENTS): $(BUILD)/ppc64le/test/boot/flash/open-events.o FORCE
 
 FLASH_LAYERS := hiomap ffs-header ffs-entry ecc signed imcc xz tree
 
-TESTS += test/boot/flash/reading.sh test/boot/flash/own-catalog.sh test/boot/flash/fallback.sh,ecc \
+TESTS += test/boot/flash/reading.sh test/boot/flash/own-catalog.sh \
 	test/boot/flash/borrowed.sh test/boot/flash/ibm.sh,power10
 MATRIX_TESTS += test/boot/flash/skiboot.sh,power9 test/boot/flash/skiboot.sh,power10 \
 	test/boot/flash/own-catalog.sh,counts test/boot/flash/borrowed.sh,counts \
 	$(foreach processor,power9 power10 power11,test/boot/flash/ibm.sh,$(processor),counts) \
-	$(foreach layer,$(filter-out ecc,$(FLASH_LAYERS)),test/boot/flash/fallback.sh,$(layer))
+	$(foreach layer,$(FLASH_LAYERS),test/boot/flash/fallback.sh,$(layer))
 TEST_NEEDS.test/boot/flash/ += $(LINUX_NEEDS) $(OPEN_EVENTS)
 TEST_NEEDS.test/boot/flash/reading.sh += $(BUILD)/client/calls-little.elf fetched/qemu-latest

@@ -8,7 +8,7 @@
 LINUX_QUICK := machine=powernv9,qemu=10.0,kernel=6.12,threads=4,selftest
 LINUX_SAMPLE := \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,threads=8 \
-	machine=powernv11,qemu=latest,kernel=latest,chips=2 \
+	machine=powernv11,qemu=latest,kernel=latest,cores=1,chips=2 \
 	machine=powernv9,qemu=7.2,kernel=6.1,cores=1,chips=2,kexec,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
@@ -43,6 +43,6 @@ LINUX_MATRIX := \
 QUICK_TESTS += test/boot/linux/boot.sh,$(LINUX_QUICK)
 TESTS += $(foreach settings,$(LINUX_SAMPLE),test/boot/linux/boot.sh,$(settings))
 MATRIX_TESTS += $(foreach settings,$(LINUX_MATRIX),test/boot/linux/boot.sh,$(settings))
-MATRIX_TESTS += test/boot/linux/deep-stop.sh $(addprefix test/boot/linux/pci.sh$(comma),powernv9 powernv11)
-TESTS += test/boot/linux/pci.sh,powernv10
+MATRIX_TESTS += test/boot/linux/deep-stop.sh \
+	$(addprefix test/boot/linux/pci.sh$(comma),powernv9 powernv10 powernv11)
 TEST_NEEDS.test/boot/linux/ += $(LINUX_NEEDS)

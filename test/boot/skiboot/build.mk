@@ -5,7 +5,8 @@
 PORT_TESTS := test/boot/skiboot
 
 TESTS += $(addprefix $(PORT_TESTS)/,calls.sh$(comma)powernv9 other-machines.sh own-tree.sh settings.sh stuck-thread.sh) \
-	$(PORT_TESTS)/selftest.sh,powernv9,7.0,--only=imc,--only=microcode $(PORT_TESTS)/patch.sh,skiboot-7.0
+	$(PORT_TESTS)/selftest.sh,powernv9,7.0,--chips=1,--only=imc,--only=microcode \
+	$(PORT_TESTS)/patch.sh,skiboot-7.0
 MATRIX_TESTS += $(PORT_TESTS)/selftest.sh,powernv9,big,--deep-stop $(PORT_TESTS)/calls.sh,powernv10 \
 	$(PORT_TESTS)/selftest.sh,powernv9,little \
 	$(foreach machine,powernv9 powernv10,$(PORT_TESTS)/selftest.sh,$(machine),7.0) \

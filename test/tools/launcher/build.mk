@@ -3,10 +3,12 @@
 # Tests of the launcher's promises.
 
 TESTS += $(addprefix test/tools/launcher/,refusals.sh choices.sh engine.sh command.sh endings.sh shell.sh \
-	selftest.sh full-disk.sh packages.sh$(comma)20)
+	selftest.sh full-disk.sh)
 TESTS += $(addprefix test/tools/launcher/,own-programs.sh saving.sh system.sh)
+MATRIX_TESTS += test/tools/launcher/saving.sh,whole
 TEST_NEEDS.test/tools/launcher/ += $(LINUX_NEEDS)
 TEST_NEEDS.test/tools/launcher/choices.sh += $(OTHER_QEMUS)
+TEST_NEEDS.test/tools/launcher/own-programs.sh += fetched-guest-packages
 TEST_NEEDS.test/tools/launcher/packages.sh += fetched-guest-packages
 
 .PHONY: fetched-guest-packages

@@ -60,4 +60,7 @@ check 'each program has its library, and copies of one are no conflict' \
 check 'scripts run despite Windows line ends or a byte order mark' \
 	same "$(sed -n 4,5p "$work/out")" $'windows\nmarked'
 check 'a file of data keeps every byte' cmp "$work/table.csv" <(tail -n +6 "$work/out")
+
+capture "$telemark" --timeout 900 --packages numactl --cmd 'numactl --hardware'
+check "a program of a Debian package runs, with its library" has '^node 0 cpus: 0 1$' "$work/out"
 finish

@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# However a run is ended, what the guest wrote reaches the host, or the launcher says that it did not.
+# However a run is ended, what the guest wrote reaches the host, or the launcher says that it did not:
+# saving.sh [whole]. Each ending takes a boot, so without "whole" only Ctrl-C is tried.
 # shellcheck disable=SC2016 # the guest expands these
 . test/support/helpers.sh
 . test/tools/launcher/images.sh
@@ -41,6 +42,7 @@ wait_for_launcher
 check 'Ctrl-C ends the launcher by its signal, with no complaint' same "$status$(grep telemark "$work/err")" 130
 check 'Ctrl-C saves a share' is_saved
 check 'a qcow2 image has its virtual size' has '^131072$' "$work/out"
+[[ ${1:-} ]] || finish
 
 # A busy host needs a longer limit to get through the boot.
 for ((seconds = 10; seconds < 700; seconds *= 2)); do

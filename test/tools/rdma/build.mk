@@ -2,9 +2,9 @@
 #
 # Tests of imc-rdma on real sockets, each in network namespaces of its own.
 
-TESTS += $(addprefix test/tools/rdma/,commands.sh keys.sh link.sh link.sh$(comma)--no-key bulk.sh$(comma)64 \
-	old-linux.sh pauses.sh$(comma)0)
-MATRIX_TESTS += $(addprefix test/tools/rdma/,commands.sh$(comma)--no-key \
+TESTS += $(addprefix test/tools/rdma/,commands.sh keys.sh link.sh bulk.sh$(comma)64 old-linux.sh \
+	pauses.sh$(comma)0)
+MATRIX_TESTS += $(addprefix test/tools/rdma/,commands.sh$(comma)--no-key link.sh$(comma)--no-key \
 	bulk.sh$(comma)256 bulk.sh$(comma)256$(comma)--no-key pauses.sh$(comma)35 pauses.sh$(comma)35$(comma)--no-key)
 TEST_NEEDS.test/tools/rdma/ += $(RDMA_TOOL) $(BUILD)/rdma-ticker
 
