@@ -45,8 +45,15 @@ ask() {
 		sed -n '1s/.*=> \([^ ]*\) .*/\1/p'
 }
 
+# Leaves the result in $answer.
 has_series() {
-	[[ $(ask "$1") ]]
+	answer=$(ask "$1")
+	[[ $answer ]]
+}
+
+# read_total NODE SERIES: into $answer. On a busy host, a scrape can lack a series for a moment.
+read_total() {
+	eventually has_series "sum($2{node=\"127.0.0.$1\"})"
 }
 
 # Waits until Prometheus has a sample that the collector took from now on.
@@ -57,8 +64,8 @@ settle() {
 
 # gained NODE SERIES START EXPECTED
 gained() {
-	local now
-	now=$(ask "sum($2{node=\"127.0.0.$1\"})")
+	local now=
+	read_total "$1" "$2" && now=$answer
 	echo "# $2 of POWER$1 went from $3 to $now; expected a gain of $4"
 	awk "BEGIN { exit (($now - $3) / $4 - 1) ^ 2 > 0.05 ^ 2 }"
 }
@@ -66,12 +73,12 @@ gained() {
 # check_work START_FILE END_FILE SERIES GAIN_OF_POWER9 GAIN_OF_POWER10
 check_work() {
 	local n before=() gains=([9]=$4 [10]=$5)
-	for n in 9 10; do before[n]=$(ask "sum($3{node=\"127.0.0.$n\"})"); done
+	for n in 9 10; do read_total $n "$3" && before[n]=$answer; done
 	: >"$work/$1"
 	eventually both_have "$2"
 	settle
 	for n in 9 10; do
-		check "POWER$n's $3 gains its work within 5%" gained $n "$3" "${before[n]}" "${gains[n]}"
+		check "POWER$n's $3 gains its work within 5%" gained $n "$3" "${before[n]:-}" "${gains[n]}"
 	done
 }
 
