@@ -7,6 +7,8 @@
 
 inventory=.inventory
 checksums=$inventory-checksums
+# The device and inode of the folder that was last checked. A copy has others.
+place=$inventory-place
 
 list_contents() {
 	LC_ALL=C find "$1/" -mindepth 1 -type d -printf 'd 0 %P\0' -o \
@@ -15,7 +17,7 @@ list_contents() {
 
 # The pause lets the file system's clock move on, so that any later change is newer.
 mark_as_checked() {
-	! touch "$1/$inventory" 2>/dev/null || sleep 0.02
+	! { stat -c %d:%i "$1/" >"$1/$place" && touch "$1/$inventory"; } 2>/dev/null || sleep 0.02
 }
 
 # MD5 is fast, and good enough against accidents.
@@ -44,9 +46,11 @@ first_rewritten() (
 
 # Removing a file changes its folder, so one pass shows that nothing has happened since the last check.
 is_untouched() {
-	local changed
-	changed=$(find "$1/" ! -name "$inventory*" \( -newer "$1/$inventory" -o -cnewer "$1/$inventory" \) \
-		-print -quit 2>/dev/null) && [[ ! $changed ]]
+	local checked found
+	read -r checked 2>/dev/null <"$1/$place" &&
+		found=$(find "$1/" -samefile "$1/" -printf %D:%i , ! -name "$inventory*" \
+			\( -newer "$1/$inventory" -o -cnewer "$1/$inventory" \) -print -quit 2>/dev/null) &&
+		[[ $found == "$checked" ]]
 }
 
 # is_intact FOLDER: if it is not, $damaged names a file. Added files do no harm.

@@ -31,4 +31,12 @@ check "Ctrl-C interrupts the guest's job" grep -aq 'status 130' "$work/screen"
 check 'perf is there' grep -aq 'perf version' "$work/screen"
 check 'exit powers off' grep -aq 'launcher ended 0' "$work/screen"
 check 'the terminal is as it was' grep -aq 'terminal restored' "$work/screen"
+
+# The second line arrives during the reboot, and is not the launcher's answer to the new guest.
+# shellcheck disable=SC2094 # the input waits for the output
+{ echo 'reboot' && eventually grep -aqs 'Restarting system' "$work/piped" && echo 'typed ahead'; } |
+	"$telemark" --shell >"$work/piped"
+check 'a script that reboots ends with the second shell' \
+	same "$? $(grep -ac 'Ctrl-] ends the run' "$work/piped")" '0 2'
+check "which gets nothing of the launcher's as a command" lacks 'sh: .*not found' "$work/piped"
 finish

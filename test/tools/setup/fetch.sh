@@ -126,6 +126,11 @@ cp -R "$TELEMARK_CACHE" "$work/copy"
 touch -d tomorrow "$work/copy/sysroot/usr/"{libfdt.a,added}
 TELEMARK_CACHE=$work/copy capture "$fetch" sysroot
 check 'a copy of the cache needs no mirror' same "$status $(<"$work/err")" '0 '
+cp -R "$TELEMARK_CACHE" "$work/cut"
+truncate -s 3 "$work/cut/sysroot/usr/libfdt.a"
+touch -d tomorrow "$work/cut/sysroot/.inventory"
+TELEMARK_CACHE=$work/cut capture "$fetch" sysroot
+check 'a copy that was cut short is damaged, though its list is its newest file' ended 1 damaged
 rm "$work"/copy/sysroot/.inventory*
 TELEMARK_CACHE=$work/copy capture "$fetch" sysroot
 check 'with no mirror, a folder with no list is used' ended 0 'as it is, unchecked'

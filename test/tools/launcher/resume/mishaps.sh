@@ -46,6 +46,8 @@ rm "$image"
 run --mem 1G >/dev/null
 mv "$store"/* "$image"
 check "another machine's image is replaced" recovers
+"$telemark" --cores 1 --timeout 20 --cmd 'sleep 100' 2>/dev/null </dev/null
+check 'the image of a run that hung is replaced' recovers
 rm "$image" && mkfifo "$image"
 check 'a pipe in its place is replaced' recovers
 

@@ -77,7 +77,7 @@ TEST(a_hello_is_answered_with_the_number_of_boots)
 {
 	start();
 	hear("@hello", "@hello");
-	assert_string_equal(console.guest_input.waiting->str, "2 0\n");
+	assert_string_equal(console.guest_input.waiting->str, "\n" WIRE_ANSWER "2 0 0\n");
 }
 
 TEST(the_tail_has_the_last_fifty_lines_and_an_unfinished_one_counts)
