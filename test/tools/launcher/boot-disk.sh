@@ -53,14 +53,21 @@ check 'the launcher writes nothing to the image' same "$(cksum <"$work/both")" "
 boot both --append root=PARTLABEL=part2
 check 'a root is writable by default' has '^/dev/vda2 / ext4 rw' "$work/out"
 
+cp "$work/second" "$work/dirty"
+/sbin/debugfs -w -R 'feature needs_recovery' "$work/dirty" &>/dev/null
+make_partitioned "$work/both" "$work/first" "$work/dirty"
+sum=$(cksum <"$work/both")
 boot both
 check 'two systems need root=' ended 125 'several partitions have a system: /dev/vda2 /dev/vda3'
+check 'looking for them replays no journal' same "$(cksum <"$work/both")" "$sum"
 boot both --append root=LABEL=third
 check 'a missing root is named' ended 125 'no disk or partition matches root=LABEL=third'
 boot both --append 'root=LABEL=first init=/none'
 check 'so is a missing init' ended 125 '/dev/vda2 has no /none'
 boot first --append rootfstype=none
 check 'and a type that the kernel lacks' ended 125 '/dev/vda needs none, which this kernel lacks'
+boot first --append rootflags=nonsense
+check "a mount that fails has the kernel's reason" ended 125 'cannot be mounted as ext4 .*nonsense'
 boot first --share "$work:/nowhere"
 check 'a share makes no folder on the disk' ended 125 'has no folder /nowhere'
 
@@ -88,12 +95,27 @@ check 'the files of --file are there' has 'my file runs' "$work/out"
 check 'the network is up' has 'inet 10.0.2.15' "$work/out"
 check 'the kernel can load its modules' has 'the kernel loads modules' "$work/out"
 
-make_system stubborn 'exec 3>/open; echo last words >&3; echo running; while :; do sleep 1; done'
-stop_when running stubborn
+make_system stubborn 'mount -t ext4 /dev/vdb /mnt; echo more words >/mnt/file; umount /proc
+exec 3>/open 4>/dev/vdc; echo last words >&3; echo new >&4; echo cached >/run/share/file
+echo running; while :; do sleep 1; done'
+stop_when running stubborn --disk "$work/second" --disk "$work/data" \
+	--share-exclusive "$work/share:/run/share"
 check 'a signal ends a system that has no poweroff' same "$status" 143
 check 'with no warning of a loss' lacks 'did not save' "$work/err"
 check 'its file system is clean' is_clean "$work/stubborn"
 check 'and has the last write' same "$(file_in stubborn /open)" 'last words'
+check 'so is that of another disk' is_clean "$work/second"
+check 'no write to a disk or a share is lost' \
+	same "$(file_in second /file), $(head -c 3 "$work/data"), $(<"$work/share/file")" \
+	'more words, new, cached'
+
+make_system slow 'echo running; while :; do sleep 1 & wait; done'
+printf '#!/bin/sh\nkill -9 -1; sleep 12; echo done >/late; busybox poweroff -f\n' |
+	install /dev/stdin "$work/slow.tree/sbin/poweroff"
+make_ext4 "$work/slow" "$work/slow.tree" 16M
+stop_when running slow
+check 'a system may kill every process, and then take its time' \
+	same "$status: $(file_in slow /late)" '143: done'
 
 tree=$work/first.tree
 ln -sf /bin/busybox "$tree/sbin/init"

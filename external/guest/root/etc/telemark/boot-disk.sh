@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154,SC2034 # variables that are shared with set-up
 #
 # The part of set-up for --boot-disk. It does what a distribution's initramfs would, and writes
-# nothing to the disk.
+# nothing to the disk, though the kernel replays the root's journal.
 
 system=/run/system
 
@@ -66,29 +66,44 @@ find_init() {
 	done
 }
 
-# mount_system DEVICE: read-only. If that fails, it prints why.
+# Even a read-only mount replays a journal, which would write to a partition that is not chosen.
+mount_without_replay() {
+	case $type in
+	ext[34] | xfs | f2fs) flag=norecovery ;;
+	btrfs) flag=rescue=nologreplay ;;
+	*) return 1 ;;
+	esac
+	mount -t "$type" -o "ro,$flag$root_flags" "$1" $system 2>/dev/null
+}
+
+# mount_system DEVICE [peek]: read-only. If that fails, it prints why.
 mount_system() {
 	type=${root_type:-$(type_of "$1")}
+	[ "${2:-}" ] && mount_without_replay "$1" && return
+	logged=$(dmesg | wc -l)
 	if [ ! "$type" ]; then
 		echo "$1 has no file system that is known here"
-	elif ! mount -t "$type" -o "ro$root_flags" "$1" $system 2>/dev/null; then
-		grep -qw -- "$type" /proc/filesystems && echo "$1 cannot be mounted as $type" ||
-			echo "$1 needs $type, which this kernel lacks"
-	else
+	elif error=$(mount -t "$type" -o "ro$root_flags" "$1" $system 2>&1); then
 		return 0
+	elif grep -qw -- "$type" /proc/filesystems; then
+		words=$(dmesg | tail -n +$((logged + 1)) | tail -n 2 | sed 's/^\[[^]]*\] *//; s/^/. /' | tr -d '\n')
+		printf '%s\n' "$1 cannot be mounted as $type (${error##*: }$words)"
+	else
+		echo "$1 needs $type, which this kernel lacks"
 	fi
 	return 1
 }
 
 # Set $device to the only file system among the arguments that has an init, and mount that.
 choose_root() {
-	found='' reasons=''
+	found='' reasons='' peek=peek
+	[ $# != 1 ] || peek=
 	for device; do
 		[ -b "$device" ] || continue
-		if reason=$(mount_system "$device"); then
+		if reason=$(mount_system "$device" "$peek"); then
 			reason="$device has no ${inits%% *}"
 			[ ! "$(find_init)" ] || found="$found $device"
-			[ $# != 1 ] || [ ! "$found" ] || return 0
+			[ "$peek" ] || [ ! "$found" ] || return 0
 			umount $system
 		fi
 		reasons="$reasons; $reason"
