@@ -67,7 +67,7 @@ check 'so is a missing init' ended 125 '/dev/vda2 has no /none'
 boot first --append rootfstype=none
 check 'and a type that the kernel lacks' ended 125 '/dev/vda needs none, which this kernel lacks'
 boot first --append rootflags=nonsense
-check "a mount that fails has the kernel's reason" ended 125 'cannot be mounted as ext4 .*nonsense'
+check "a mount that fails has the kernel's reason" ended 125 "Unknown parameter 'nonsense'"
 boot first --share "$work:/nowhere"
 check 'a share makes no folder on the disk' ended 125 'has no folder /nowhere'
 
