@@ -62,9 +62,13 @@ kernel_debs() {
 	[[ $modules == "$1" || ! -f $modules ]] || printf '%s\0' "$modules"
 }
 
+note_use_of_deb() {
+	touch "$cache/$folder/$inventory-deb-used" 2>/dev/null || true
+}
+
 # A bisection brings a package for each step. Another run may still be using the last few.
 forget_old_debs() {
-	find "$cache" -maxdepth 1 -name 'kernel-deb-*' -printf '%T@ %p\0' | sort -zrn |
+	find "$cache" -maxdepth 2 -name "$inventory-deb-used" -printf '%T@ %h\0' | sort -zrn |
 		tail -zn +4 | cut -zd ' ' -f 2- | xargs -0r rm -rf
 }
 

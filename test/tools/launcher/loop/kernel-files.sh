@@ -75,8 +75,11 @@ for version in {1..6}; do
 	printf 'Package: linux-image\nVersion: %s\nArchitecture: all\nMaintainer: a\nDescription: b\n' \
 		"$version" >deb/DEBIAN/control
 	dpkg-deb --build deb kernel.deb >/dev/null
+	((version > 1)) || cp kernel.deb baseline.deb
 	"$telemark" --dry-run --kernel kernel.deb &>/dev/null
+	"$telemark" --dry-run --kernel baseline.deb 2>&1 | grep 'indexing the modules' >>unpacked-again
 done
+check 'a package that is still in use stays in the cache' same "$(<unpacked-again)" ''
 check 'the cache keeps four packages of a bisection' \
 	same "$(find cache -maxdepth 1 -name 'kernel-deb-*' | wc -l)" 4
 finish
