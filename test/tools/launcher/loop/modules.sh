@@ -58,6 +58,9 @@ check 'half a module is refused' refuses 125 'cut short' "$telemark" --module sh
 check 'two modules of one name are refused' \
 	refuses 125 'both the module moody' "$telemark" --module moody.ko --module ./moody.ko
 
-capture "$telemark" selftest --machine powernv9 --bisect --module 'moody.ko mood=3'
-check 'for git, a self-test that cannot be set up is no verdict' ended 125 'cannot load the module'
+for flag in '' --bisect; do
+	capture "$telemark" selftest --machine powernv9 $flag --module 'moody.ko mood=3'
+	check "a self-test that cannot be set up is no verdict${flag:+ for git}" \
+		ended 125 'cannot load the module'
+done
 finish
