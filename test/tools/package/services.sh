@@ -21,8 +21,8 @@ configure() (
 	mkdir -p var/lib/dpkg/{info,updates} etc/systemd/system/multi-user.target.wants
 	touch var/lib/dpkg/status
 	echo 0123456789abcdef0123456789abcdef >etc/machine-id
-	# A busy host must not fail a start.
-	printf '%s\n' '[Manager]' Default{TimeoutStart,DeviceTimeout}Sec=infinity \
+	# A busy host must not fail a start. The short wait for devices stands for a very busy one.
+	printf '%s\n' '[Manager]' DefaultTimeoutStartSec=infinity DefaultDeviceTimeoutSec=1ms \
 		DefaultStartLimitIntervalSec=0 >etc/systemd/system.conf
 	printf '[Unit]\nAfter=multi-user.target\n[Service]\nExecStart=/run/test/each-boot\n' \
 		>etc/systemd/system/test.service
@@ -55,6 +55,7 @@ check 'enabled services start at the boot' has '^services: active active$' "$fac
 check 'and count the cores' has '^counts: cores$' "$facts"
 check "Debian's modprobe loads a module of our kernel, with parameters" has '^loaded: .*dummy2$' "$facts"
 check 'and removes it' has '^removed: /sys/class/net/lo$' "$facts"
+check 'a slow udev does not cost the login prompt' has '^getty: active$' "$facts"
 check 'no unit has failed' has '^failed units: $' "$facts"
 
 printf '#!/bin/sh\necho unsaved >/var/lib/last-words\ntouch /run/test/ready\n' >"$work/test/each-boot"

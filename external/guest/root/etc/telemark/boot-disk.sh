@@ -127,6 +127,15 @@ furnish_system() {
 	mkdir "$folder/telemark" "$folder/modprobe.d"
 	try "mount $own" mount --bind / "$folder/telemark"
 	ln -s "$own/etc/telemark/modprobe.conf" "$folder/modprobe.d/telemark.conf"
+	be_patient_with_console "$folder"
+}
+
+# be_patient_with_console RUN: on a busy host, udev can miss systemd's limit of 90 seconds, and no
+# login prompt would come. The folder systemd/system would make any system pass for systemd's.
+be_patient_with_console() {
+	folder=$1/systemd/system.control/dev-hvc0.device.d
+	mkdir -p "$folder"
+	printf '[Unit]\nJobRunningTimeoutSec=infinity\n' >"$folder/telemark.conf"
 }
 
 # boot_disk WORD...: the words are those of --append.
