@@ -31,7 +31,10 @@ check 'refuses an unknown kernel' dry_run_fails 'neither 6.1' --kernel 5.10
 check 'refuses a kernel that is not ELF' dry_run_fails 'not an ELF file' --kernel "$work/text"
 check 'refuses an oversized kernel' dry_run_fails 'limit of 128 MiB' --kernel "$work/huge"
 check 'refuses oversized firmware' dry_run_fails 'limit of 16 MiB' --bios "$work/large"
-check 'refuses files that overfill the guest' dry_run_fails 'limit of 128 MiB' --file "$work/large"
+check 'refuses files that overfill the guest' \
+	dry_run_fails 'limit of 128 MiB: one of 100.0 MiB' --file "$work/large"
+check 'names a limit on the size of files' \
+	refuses 125 'ulimit -f' prlimit --fsize=100000000 "$telemark" --dry-run
 check 'refuses an oversized flash image' dry_run_fails 'limit of 255 MiB' --pnor "$work/vast"
 check 'refuses a missing catalog' dry_run_fails 'cannot read the catalog' --catalog "$work/absent"
 check 'refuses a catalog that does not compile' \
