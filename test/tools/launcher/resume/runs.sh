@@ -9,6 +9,7 @@
 
 use_own_cache "$work/cache"
 flags=("$@")
+notice='^telemark: the kernel "latest" is'
 guest() {
 	"$telemark" "${flags[@]}" "$@" </dev/null
 }
@@ -48,8 +49,8 @@ survey='env | sort; umask; pwd; ulimit -a | grep -v "signals\|process"; ls /proc
 	cat /proc/cmdline /proc/sys/kernel/tainted; ls /sys/bus/event_source/devices
 	echo error >&2; exit 7'
 surveyed() {
-	guest --file "$work/data" --cmd "$name_boot; $survey" "$@" 2>&1
-	echo "status $?"
+	guest --file "$work/data" --cmd "$name_boot; $survey" "$@" 2>&1 | grep -v "$notice"
+	echo "status ${PIPESTATUS[0]}"
 }
 surveyed >"$work/resumed"
 surveyed --cold >"$work/cold"
@@ -64,8 +65,10 @@ capture guest --file external/selftest/tap.sh --file external/selftest/guest/cou
 	perf stat -x , -o /tmp/counts -e thread_imc/$user_event/ taskset -c $last_cpu workload loop
 	near $((1 << 28)) 2 "$(awk -F , "/thread_imc/ { printf \"%.0f\", \$1 }" /tmp/counts)" &&
 		echo "boot $BOOT_COUNT counts"
-	[ $BOOT_COUNT = 2 ] || reboot'
+	echo "boot $BOOT_COUNT is in $(date +%Y)"
+	[ $BOOT_COUNT = 2 ] || { date -s 2040-06-01 && hwclock -w && reboot; }'
 check 'a resumed guest counts on a CPU that has been offline' has '^boot 1 counts' "$work/out"
 check 'and again after a reboot, which gives it its files anew' has '^boot 2 counts' "$work/out"
-check 'with no message' same "$status$(<"$work/err")" 0
+check 'and keeps the clock that it set' has '^boot 2 is in 2040' "$work/out"
+check 'with no message' same "$status$(grep -v "$notice" "$work/err")" 0
 finish
