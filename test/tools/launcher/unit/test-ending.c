@@ -94,6 +94,20 @@ TEST(the_console_tells_of_a_warning_that_no_session_could_report)
 	assert_non_null(console.messages.warning);
 }
 
+TEST(a_panic_that_a_crash_kernel_follows_is_bad_unless_it_was_announced)
+{
+	const char *panic = "[    1.500000] Kernel panic - not syncing: sysrq triggered crash";
+
+	hear("@hello", panic, "@hello", "@saved", "@exit 0");
+	assert_statuses(0, 1, 0);
+	hear("@hello", "@leaving", panic, "@hello", "@saved", "@exit 0");
+	assert_statuses(0, 0, 0);
+	hear("@hello", "@leaving", "@hello", panic, "@hello", "@saved", "@exit 0");
+	assert_statuses(0, 1, 0);
+	hear("@hello", panic, "@saved", "@exit 0");
+	assert_statuses(0, 0, 0);
+}
+
 TEST(the_words_of_a_program_or_a_firmware_are_no_warning)
 {
 	hear("@hello", WARNING, "@saved", "@hello", WARNING, "@leaving", "@hello", "@saved");
