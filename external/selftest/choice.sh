@@ -50,6 +50,8 @@ check_names() {
 		for name in "${only[i]##*/}" "check-${only[i]}"; do
 			is_among "$name" "${names[@]}" && only[i]=$name && continue 2
 		done
+		! is_among "${only[i]}" "${fault_names[@]}" ||
+			refuse "--only '${only[i]}' names a fault, which needs --faults"
 		refuse "--only '${only[i]}' names no ${faults:+fault or }scenario; the names are: ${names[*]}"
 	done
 }

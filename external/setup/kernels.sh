@@ -92,16 +92,25 @@ built_modules() {
 		done
 }
 
+# release_of_tree TREE: a copy of a build may have little more than the kernel and its modules.
+release_of_tree() {
+	cat "$1/include/config/kernel.release" 2>/dev/null ||
+		LC_ALL=C grep -aom1 'Linux version [0-9][[:alnum:]._+~-]*' "$1/vmlinux" | sed -n '1s/.* //p' ||
+		echo none
+}
+
 # The name's first part stands for the tree, and its second for one build of it.
 kernel_tree_folder() {
-	echo "kernel-tree-$(digest <<<"$1")-$({ echo vmlinux && built_modules "$1"; } |
-		env -C "$1" xargs -d '\n' stat -L -c '%n %s %y' | digest)"
+	echo "kernel-tree-$(digest <<<"$1")-$({
+		cat "$1/include/config/kernel.release" 2>/dev/null || true
+		{ echo vmlinux && built_modules "$1"; } | env -C "$1" xargs -d '\n' stat -L -c '%n %s %y'
+	} | digest)"
 }
 
 make_kernel_from_tree() {
-	local module modules release=none
+	local module modules release
 	rm -rf "$cache/${folder%-*}"-*
-	[[ ! -f $1/include/config/kernel.release ]] || release=$(<"$1/include/config/kernel.release")
+	release=$(release_of_tree "$1")
 	modules=$result/lib/modules/$release
 	mkdir -p "$modules/kernel"
 	while read -r module; do

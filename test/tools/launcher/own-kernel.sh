@@ -38,6 +38,17 @@ echo 'int answer(void); int main(void) { return answer(); }' >"$work/main.c"
 "$cc" "$work/main.c" -L"$work/lib" -lanswer -Wl,-rpath,'$ORIGIN/lib:$ORIGIN/../lib' -o "$work/answer"
 check "a program's missing library is named before the boot" \
 	refuses 125 'needs the library libanswer.so' "$telemark" --kernel "$tree" --file "$work/lost"
+check 'a module is no kernel' \
+	refuses 125 'an object file or a module' "$telemark" --bisect --kernel "$tree/$module"
+
+# release_of_tree: the one that the modules are indexed for.
+release_of_tree() {
+	cat "$("$build/setup/fetch" kernel-tree "$tree" 2>/dev/null)/release"
+}
+echo 9.9 >"$tree/include/config/kernel.release"
+check "a change of a tree's release is noticed" same "$(release_of_tree)" 9.9
+rm "$tree/include/config/kernel.release"
+check 'without that file, the kernel tells its release' same "$(release_of_tree)" "$release"
 
 capture "$telemark" --cores 1 --kernel "$tree" --file "$work/answer" --cmd '
 	sh -c "modprobe dummy numdummies=2" && ls /sys/class/net && modprobe -r dummy && ls /sys/class/net

@@ -30,6 +30,7 @@ check 'selftest refuses an unknown name, and lists the known' \
 	--only imc --only imcc --scenario test/support/tally.awk --junit "$work/xml"
 check 'with --faults, the names are those of the faults' \
 	refuses 125 'are: probe hotplug start' "${selftest[@]}" --faults --only check-imc
+check 'a fault without --faults gets a hint' refuses 125 'needs --faults' "${selftest[@]}" --only start
 check 'a refused selftest writes no report' test ! -e "$work/xml"
 check 'selftest refuses a report that it cannot write' \
 	refuses 125 'cannot write .*No such file' "${selftest[@]}" --junit "$work/absent/xml"
