@@ -16,11 +16,15 @@ type_session() {
 	shows 'sleeping 2' || return
 	printf '\003'
 	eventually awk '/telemark:\/tmp#/ { n++ } END { exit n < 2 }' "$work/screen" || return
-	printf '%s\r' 'echo "status $?"; perf --version; exit'
+	printf '%s\r' 'echo "status $?"; perf --version'
+	shows 'perf version' || return
+	stty -F "$(<"$work/terminal")" rows 31 cols 111
+	printf '%s\r' 'until [ "$(stty size)" = "31 111" ]; do sleep 1; done; echo resized $((1 + 2)); exit'
 	shows 'launcher ended'
 }
 
-type_session | SHELL=/bin/sh LAUNCHER=$telemark script -qc '
+type_session | SHELL=/bin/sh LAUNCHER=$telemark WORK=$work script -qc '
+	tty >"$WORK/terminal"
 	before=$(stty -g)
 	"$LAUNCHER" --shell --timeout 300
 	status=$?
@@ -29,6 +33,7 @@ type_session | SHELL=/bin/sh LAUNCHER=$telemark script -qc '
 
 check "Ctrl-C interrupts the guest's job" grep -aq 'status 130' "$work/screen"
 check 'perf is there' grep -aq 'perf version' "$work/screen"
+check 'a resize reaches the guest' grep -aq 'resized 3' "$work/screen"
 check 'exit powers off' grep -aq 'launcher ended 0' "$work/screen"
 check 'the terminal is as it was' grep -aq 'terminal restored' "$work/screen"
 
