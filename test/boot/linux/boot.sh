@@ -113,7 +113,7 @@ console_count() {
 check_console() {
 	local reboots
 	reboots=$(printf '%s\n' "${endings[@]}" | grep -c reboot)
-	check 'Linux started once for each boot' console_count 'Linux version' "$boots"
+	check 'Linux started once for each boot' console_count '] Linux version' "$boots"
 	check 'the firmware started again only for a reboot' \
 		console_count 'Telemark [0-9]' $((1 + reboots))
 	check 'Linux ended with a power-off' console_count 'reboot: Power down' 1

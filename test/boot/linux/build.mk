@@ -3,12 +3,11 @@
 # Linux on the real image. A test is boot.sh and its settings.
 
 # POWER9 and POWER10 meet each older QEMU, SMT4 or big cores, and two chips.
-# Each kernel boots once at least. Power11 runs on the newest QEMU and kernel.
+# Each older kernel boots once at least. The newest is left to the matrix, with Power11.
 # The repeated boots are on QEMU 7.2, which has no model and so skips the slow checks.
 LINUX_QUICK := machine=powernv9,qemu=10.0,kernel=6.12,threads=4,selftest
 LINUX_SAMPLE := \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,threads=8 \
-	machine=powernv11,qemu=latest,kernel=latest,cores=1,chips=2 \
 	machine=powernv9,qemu=7.2,kernel=6.1,cores=1,chips=2,kexec,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
@@ -26,6 +25,7 @@ LINUX_SHAPES := \
 
 # Linux 6.12's idle threads spin on Power11, so that pair gets few of them.
 LINUX_MATRIX := \
+	machine=powernv11,qemu=latest,kernel=latest,cores=1,chips=2 \
 	machine=powernv10,qemu=10.0,kernel=6.12-64k,cores=1,chips=2,threads=8,dead=0 \
 	machine=powernv9,qemu=10.0,kernel=6.1,threads=4,selftest \
 	$(foreach qemu,7.2 10.0,machine=powernv9,qemu=$(qemu),cores=24 \

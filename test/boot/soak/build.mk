@@ -8,9 +8,8 @@ SOAK_TESTS = test/boot/soak/hotplug.sh,$(SOAK_MACHINE),$(SOAK_SECONDS) \
 	test/boot/soak/kexec.sh,$(SOAK_MACHINE),20 test/boot/soak/kdump.sh,$(SOAK_MACHINE) \
 	test/boot/soak/resumes.sh,$(SOAK_MACHINE),200
 
-TESTS += test/boot/soak/stuck-thread.sh,powernv9
 MATRIX_TESTS += test/boot/soak/kdump.sh,powernv9 test/boot/soak/kdump.sh,powernv10 \
-	test/boot/soak/stuck-thread.sh,powernv10
+	test/boot/soak/stuck-thread.sh,powernv9 test/boot/soak/stuck-thread.sh,powernv10
 TEST_NEEDS.test/boot/soak/ += $(LINUX_NEEDS)
 
 .PHONY: soak

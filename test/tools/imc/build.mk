@@ -17,8 +17,8 @@ MATRIX_TESTS += test/tools/imc/regions.sh,powernv9,stencil test/tools/imc/region
 tidy/test/tools/imc/guest/stencil.c: PART_CFLAGS += -Iexternal/imc
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
-	test/tools/imc/top.sh test/tools/imc/verify.sh,powernv10 \
-	test/tools/imc/profile.sh test/tools/imc/registers.sh,stock,power10,fused
+	test/tools/imc/top.sh test/tools/imc/profile.sh test/tools/imc/registers.sh,stock,power10,fused
+MATRIX_TESTS += test/tools/imc/verify.sh,powernv10
 
 # The unit tests cover the logic of these. The boots confirm that their fake machine is honest.
 MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/imc/in-kdump.sh \

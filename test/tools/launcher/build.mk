@@ -3,9 +3,9 @@
 # Tests of the launcher's promises.
 
 TESTS += $(addprefix test/tools/launcher/,refusals.sh choices.sh engine.sh command.sh endings.sh shell.sh \
-	selftest.sh full-disk.sh)
+	selftest.sh)
 TESTS += $(addprefix test/tools/launcher/,own-programs.sh saving.sh system.sh)
-MATRIX_TESTS += test/tools/launcher/saving.sh,whole
+MATRIX_TESTS += test/tools/launcher/saving.sh,whole test/tools/launcher/full-disk.sh
 TEST_NEEDS.test/tools/launcher/ += $(LINUX_NEEDS)
 TEST_NEEDS.test/tools/launcher/choices.sh += $(OTHER_QEMUS)
 TEST_NEEDS.test/tools/launcher/own-programs.sh += fetched-guest-packages
@@ -21,10 +21,9 @@ TEST_NEEDS.test/tools/launcher/gdb.sh,big += skiboot-if-possible
 TEST_NEEDS.test/tools/launcher/gdb.sh,little += little-skiboot-if-possible
 
 DEVICE_TEST := test/tools/launcher/devices.sh
-TESTS += $(DEVICE_TEST),--machine=powernv10
 MATRIX_TESTS += test/tools/launcher/own-root.sh test/tools/launcher/own-kernel.sh \
 	test/tools/launcher/packages.sh,500 \
-	$(DEVICE_TEST),--machine=powernv9 \
+	$(DEVICE_TEST),--machine=powernv9 $(DEVICE_TEST),--machine=powernv10 \
 	$(DEVICE_TEST),--machine=powernv11,--kernel=latest $(DEVICE_TEST),--kernel=6.1,--qemu=7.2 \
 	$(DEVICE_TEST),--bios=skiboot $(DEVICE_TEST),--bios=skiboot-telemark,--kernel=6.12-64k
 TEST_NEEDS.$(DEVICE_TEST) += $(RDMA_TOOL)

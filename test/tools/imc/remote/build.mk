@@ -2,8 +2,8 @@
 #
 # Counters that are read over the network.
 
-TESTS += $(addprefix test/tools/imc/remote/,many-nodes.sh keys.sh distant-nodes.sh ram-file.sh running-guest.sh$(comma)power9)
-MATRIX_TESTS += $(addprefix test/tools/imc/remote/,two-guests.sh running-guest.sh$(comma)power10)
+TESTS += $(addprefix test/tools/imc/remote/,many-nodes.sh keys.sh ram-file.sh running-guest.sh$(comma)power9)
+MATRIX_TESTS += $(addprefix test/tools/imc/remote/,distant-nodes.sh two-guests.sh running-guest.sh$(comma)power10)
 TEST_NEEDS.test/tools/imc/remote/ += $(BUILD)/imc $(BUILD)/imc-rdma
 TEST_NEEDS.test/tools/imc/remote/two-guests.sh += fetched/prometheus
 
