@@ -296,6 +296,9 @@ static void inject_fault(struct input *input)
 	fault.write_lands = manner & 2;
 	fault.chips = manner >> 2 & 3;
 	fault.delay = (manner >> 4) * 500000ul; /* about 1 ms each */
+	/* Only an engine that has lost power answers so, and these engines would go on running. */
+	if (fault.outcome == SCOM_OFFLINE)
+		fault.outcome = SCOM_PARITY_ERROR;
 	/* Each access would take thousands of retries, and teach nothing new. */
 	if (fault.outcome == SCOM_BUSY && manner & 1)
 		fault.times = 3001;
