@@ -52,7 +52,7 @@ function imc_rules(base,    rooms, i)
 function choose_rule(    layouts, tool, program)
 {
 	layouts = "include/imc-(state|nest-area)[.]h"
-	tool = layouts "|include/(lib/|layout[.]h|opal-api[.]h)|external/(common/|guest/wire[.]h)" \
+	tool = layouts "|include/(lib/|layout[.]h|opal-api[.]h)|external/(common/|guest/(wire|cpio)[.]h)" \
 		"|hw/imc/(telemark-imc|catalog/catalog)[.]h|external/rdma/(imc-rdma[.]h|support/)" \
 		"|external/opal-trace/(opal-trace|event)[.]h"
 	program = source
