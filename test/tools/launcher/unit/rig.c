@@ -198,3 +198,15 @@ void wire_put(GString *bytes, unsigned int channel, const char *text, size_t siz
 			g_string_append_c(bytes,
 					  (char)(WIRE_DIGIT_ZERO + ((guint8)text[i] >> shift & 7)));
 }
+
+void console_hear_all(struct console *console, const char *const *lines)
+{
+	for (; *lines; lines++) {
+		g_autofree char *line = g_strconcat(*lines, "\n", NULL);
+		g_autoptr(GString) bytes = g_string_new(*line == '@' ? NULL : line);
+
+		if (*line == '@')
+			wire_put(bytes, WIRE_CONTROL, line + 1, strlen(line + 1));
+		console_receive(console, bytes->str, bytes->len);
+	}
+}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "options/options.h"
+#include "run/console.h"
 #include "unit.h"
 
 /* These write a file that may be run, in the temporary folder. The text must be a literal. */
@@ -32,3 +33,7 @@ void rig_check(const char *text, const char *part, bool is_wanted, const char *f
 
 /* Appends @text as the guest's session sends it on a channel. */
 void wire_put(GString *bytes, unsigned int channel, const char *text, size_t size);
+
+/* Gives lines to the console. One that starts with @ is the session's. */
+#define console_hear(console, ...) console_hear_all(console, (const char *[]){ __VA_ARGS__, NULL })
+void console_hear_all(struct console *console, const char *const *lines);

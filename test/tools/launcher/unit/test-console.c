@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "rig.h"
-#include "run/console.h"
 
 #define PANIC	   "[    1.5] ---[ end Kernel panic - not syncing: why ]---"
 #define GENERIC	   "[    0.047653425,5] PLAT: Detected generic platform"
@@ -12,19 +11,7 @@
 
 static struct console console;
 
-/* A line that starts with @ is one of the session's. */
-#define hear(...) hear_lines((const char *[]){ __VA_ARGS__, NULL })
-static void hear_lines(const char *const *lines)
-{
-	for (; *lines; lines++) {
-		g_autofree char *line = g_strconcat(*lines, "\n", NULL);
-		g_autoptr(GString) bytes = g_string_new(*line == '@' ? NULL : line);
-
-		if (*line == '@')
-			wire_put(bytes, WIRE_CONTROL, line + 1, strlen(line + 1));
-		console_receive(&console, bytes->str, bytes->len);
-	}
-}
+#define hear(...) console_hear(&console, __VA_ARGS__)
 
 #define start(...) start_with((struct console_setup){ __VA_ARGS__ })
 static void start_with(struct console_setup setup)

@@ -12,20 +12,10 @@
 
 static struct console console;
 
-/* Starts a run with these lines. One that starts with @ is the session's. */
-#define hear(...) hear_lines((const char *[]){ __VA_ARGS__, NULL })
-static void hear_lines(const char *const *lines)
-{
-	console_init(&console, (struct console_setup){ 0 }, -1);
-	for (; *lines; lines++) {
-		g_autofree char *line = g_strconcat(*lines, "\n", NULL);
-		g_autoptr(GString) bytes = g_string_new(*line == '@' ? NULL : line);
-
-		if (*line == '@')
-			wire_put(bytes, WIRE_CONTROL, line + 1, strlen(line + 1));
-		console_receive(&console, bytes->str, bytes->len);
-	}
-}
+/* Starts a run with these lines. */
+#define hear(...)                                                 \
+	(console_init(&console, (struct console_setup){ 0 }, -1), \
+	 console_hear(&console, __VA_ARGS__))
 
 static int status_with(const char *flags, struct ending ending)
 {
