@@ -14,7 +14,8 @@ $(ENGINE_UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/sanitized/%.o \
 			test/tools/engine/unit/rig.c test/support/unit.c $(ENGINE_MODEL_SOURCES)) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) -lcmocka $(GLIB_LIBS) -pthread -o $@)
 
-$(BUILD)/test/tools/engine/unit/test-accesses: $(BUILD)/sanitized/external/engine/qemu/accesses.o
+$(BUILD)/test/tools/engine/unit/test-accesses: \
+	$(patsubst %,$(BUILD)/sanitized/external/engine/qemu/%.o,accesses spans)
 
 $(BUILD)/host/test/tools/engine/mock-qemu.o tidy/test/tools/engine/mock-qemu.c: PART_CFLAGS += $(GLIB_CFLAGS)
 

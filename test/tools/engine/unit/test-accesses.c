@@ -74,7 +74,7 @@ static void run(uint32_t opcode, uint64_t msr, enum direction direction, uint64_
 {
 	struct qemu_instruction instruction = { 0 };
 
-	accesses_watch(&instruction, opcode, msr);
+	accesses_watch(&instruction, opcode, msr, (struct span){ 0 });
 	instruction.access[direction](0, width, address, instruction.data);
 }
 
@@ -137,7 +137,7 @@ TEST(a_page_is_translated_again_once_any_thread_may_have_moved_it)
 
 		start();
 		run(LD, USER, READ, 0x1000, 8);
-		accesses_watch(&instruction, *opcode, KERNEL);
+		accesses_watch(&instruction, *opcode, KERNEL, (struct span){ 0 });
 		assert_non_null(instruction.before);
 		instruction.before(1, instruction.data);
 		mapping = REMOTE;
@@ -159,4 +159,132 @@ TEST(a_page_is_remembered_only_for_its_level_and_for_the_mmu_on_or_off)
 	assert_int_equal(all_threads[0].lines[LOCAL_LINES + HOST_KERNEL - HOST_TALLIES], 1);
 	assert_int_equal(all_threads[0].lines[REMOTE_LINES + HOST_KERNEL - HOST_TALLIES], 1);
 	assert_int_equal(all_threads[0].lines[LOCAL_LINES + HOST_USER - HOST_TALLIES], 1);
+}
+
+/* An instruction, and the access that it makes when its block runs. */
+struct step {
+	uint32_t opcode, width;
+	enum direction direction;
+	uint64_t address;
+};
+
+#define BLOCK_SIZE 8
+#define D_FORM(primary, target, base, distance) \
+	((uint32_t)(primary) << 26 | (target) << 21 | (base) << 16 | (uint16_t)(distance))
+
+/* Returns how often QEMU calls the plugin. */
+static int run_block(const struct step steps[BLOCK_SIZE], bool with_spans)
+{
+	struct span spans[BLOCK_SIZE] = { 0 };
+	uint32_t opcodes[BLOCK_SIZE];
+	int calls = 0;
+
+	for (int i = 0; i < BLOCK_SIZE; i++)
+		opcodes[i] = steps[i].opcode;
+	if (with_spans)
+		spans_find(opcodes, BLOCK_SIZE, spans);
+	for (int i = 0; i < BLOCK_SIZE; i++) {
+		struct qemu_instruction instruction = { 0 };
+		qemu_access_callback *call;
+
+		accesses_watch(&instruction, opcodes[i], USER, spans[i]);
+		call = instruction.access[steps[i].direction];
+		if (call && steps[i].width) {
+			call(0, steps[i].width, steps[i].address, instruction.data);
+			calls++;
+		}
+	}
+	return calls;
+}
+
+TEST(neighbouring_loads_take_one_call_and_each_page_is_translated)
+{
+	struct step steps[BLOCK_SIZE];
+
+	start();
+	mapping = REMOTE - 0x2000;
+	for (int i = 0; i < BLOCK_SIZE; i++)
+		steps[i] = (struct step){ D_FORM(58, 3, 9, 8 * i), 8, READ, 0x1fe0 + 8 * i };
+	assert_int_equal(run_block(steps, true), 1);
+	assert_int_equal(lines(0, READ), 1);
+	assert_int_equal(lines(1, READ), 1);
+}
+
+static uint64_t random_address(GRand *random)
+{
+	return g_rand_int_range(random, 0x10000, 0x10400);
+}
+
+/* Makes up an instruction on two registers, mostly of the same kind as the last, and runs it. */
+static struct step random_step(GRand *random, uint64_t registers[2], size_t *latest_kind)
+{
+	static const struct {
+		uint8_t primary, low_bits, width;
+		enum direction direction;
+		bool writes_target, writes_base;
+	} kinds[] = {
+		{ 32, 0, 4, READ, true, false }, /* lwz */
+		{ 33, 0, 4, READ, true, true }, /* lwzu */
+		{ 34, 0, 1, READ, true, false }, /* lbz */
+		{ 40, 0, 2, READ, true, false }, /* lhz */
+		{ 42, 0, 2, READ, true, false }, /* lha */
+		{ 48, 0, 4, READ, false, false }, /* lfs */
+		{ 50, 0, 8, READ, false, false }, /* lfd */
+		{ 58, 0, 8, READ, true, false }, /* ld */
+		{ 58, 1, 8, READ, true, true }, /* ldu */
+		{ 58, 2, 4, READ, true, false }, /* lwa */
+		{ 36, 0, 4, WRITE, false, false }, /* stw */
+		{ 38, 0, 1, WRITE, false, false }, /* stb */
+		{ 44, 0, 2, WRITE, false, false }, /* sth */
+		{ 52, 0, 4, WRITE, false, false }, /* stfs */
+		{ 54, 0, 8, WRITE, false, false }, /* stfd */
+		{ 62, 0, 8, WRITE, false, false }, /* std */
+		{ 62, 1, 8, WRITE, false, true }, /* stdu */
+		{ 62, 2, 16, WRITE, false, false }, /* stq */
+		{ 14, 0, 0, READ, true, false }, /* addi */
+		{ 24, 0, 0, READ, false, true }, /* ori */
+	};
+	size_t choice = g_rand_int_range(random, 0, 2 * ARRAY_SIZE(kinds));
+	__auto_type kind =
+		&kinds[ *latest_kind = choice < ARRAY_SIZE(kinds) ? choice : *latest_kind];
+	int target = g_rand_int_range(random, 0, 4), base = !g_rand_int_range(random, 0, 4);
+	int distance = g_rand_int_range(random, -80, 80) & (kind->primary >= 58 ? ~3 : ~0);
+	struct step step = { D_FORM(kind->primary, 1 + target, 1 + base, distance | kind->low_bits),
+			     kind->width, kind->direction, registers[base] + distance };
+
+	if (kind->writes_base)
+		registers[base] = random_address(random);
+	if (kind->writes_target && target < 2)
+		registers[target] = random_address(random);
+	return step;
+}
+
+TEST(a_block_moves_the_same_lines_with_spans_as_without)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	int calls[2] = { 0 };
+	size_t kind = 0;
+
+	start();
+	for (int round = 0; round < 20000; round++) {
+		uint64_t registers[] = { random_address(random), random_address(random) };
+		uint64_t moved[2][DIRECTIONS];
+		struct step steps[BLOCK_SIZE];
+
+		for (int i = 0; i < BLOCK_SIZE; i++)
+			steps[i] = random_step(random, registers, &kind);
+		for (int with_spans = 0; with_spans < 2; with_spans++) {
+			/* Other memory each time, so that the cache has none of it. */
+			mapping = (2 * round + with_spans) % 512 * 0x2000;
+			if (!mapping)
+				all_threads[0].machine->blind_spells++;
+			accesses_forget(0);
+			memset(all_threads[0].traffic, 0, sizeof(all_threads[0].traffic));
+			calls[with_spans] += run_block(steps, with_spans);
+			memcpy(moved[with_spans], all_threads[0].traffic[0], sizeof(moved[0]));
+		}
+		assert_true(moved[0][READ] + moved[0][WRITE] || !steps[0].width);
+		assert_memory_equal(moved[0], moved[1], sizeof(moved[0]));
+	}
+	assert_true(calls[1] < calls[0] * 0.9);
 }
