@@ -112,4 +112,6 @@ check 'a killed guest has no counts' same "$(ask 'imc_instructions_total{node="1
 last=$(ask 'sum(imc_instructions_total{node="127.0.0.10"})')
 check "the other guest's series go on" \
 	eventually has_series "sum(imc_instructions_total{node=\"127.0.0.10\"}) > ${last:-0}"
+check 'imc serve says where it listens, and for whom' \
+	says errors9 "^imc: listening on UDP port 4793 of all addresses, .* '/etc/telemark/key'"
 finish

@@ -43,9 +43,9 @@ check "a core's only thread going offline under a monitor does, and the refusal 
 	was_refused locked-out 1 'went offline.*chcpu'
 check 'status names the lock-out' says diagnosis '^  locked-out: '
 check 'the fix works' succeeded repaired
-check 'no monitor complains' same "$(grep -hvE '^imc: (made a new|listening on)' "$records"/ended.*)" ''
+check 'no monitor complains' same "$(grep -hvE '^imc: listening on' "$records"/ended.*)" ''
 check 'imc serve says where it listens, and for whom' \
-	has "^imc: listening on UDP port 4793 of 127.0.0.1, .* '/etc/telemark/key'" <(cat "$records"/ended.*)
+	has "^imc: listening on UDP port 4793 of 127.0.0.1, for anybody, with no key" <(cat "$records"/ended.*)
 check 'no monitor gives a core a 0' same \
 	"$(jq '.cores[].instructions | select(.value == 0)' "$records"/{watched,late})" ''
 finish

@@ -37,7 +37,7 @@ check 'at least a third of the runs give the busy core a number' json_holds read
 	'$all | group_by(.file) | (map(select(any(.core == 1 and .value > 0))) | length) * 3 >= length'
 check 'a loan from a monitor succeeds' says borrowed.3.status '^0$'
 check 'no count fails' same "$(sort -u "$records"/out.*.status)" 0
-check 'no monitor complains' same "$(grep -hvE '^imc: (made a new|listening on)' "$records"/ended.*)" ''
+check 'no monitor complains' same "$(grep -hvE '^imc: listening on' "$records"/ended.*)" ''
 check 'in the end, both cores count' json_holds last \
 	'$all | any(.cores | length == 2 and all(.instructions.value > 0))'
 finish
