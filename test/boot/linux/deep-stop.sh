@@ -1,8 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
-# The self-test's deep stop scenario fails if nothing restores the registers.
+# The self-test passes with deep stop states, and fails if nothing restores the registers.
 . test/support/helpers.sh
+
+capture "$telemark" selftest --deep-stop --only check-instructions --only check-deep-stop
+check 'the self-test passes, although an idle core loses its clock' \
+	same "$status, $(grep '^not ok' "$work/out")" '0, '
 
 capture "$telemark" --chips 2 --cores 1 --deep-stop --engine-options restore=off \
 	--files "external/selftest/tap.sh $(echo external/selftest/guest/*)" \
