@@ -31,6 +31,7 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/verify.sh,powernv9 test/tools/imc/verify.sh,powernv11 \
 	test/tools/imc/verify.sh,powernv10,--engine-options=posting=real \
 	test/tools/imc/record.sh,powernv9,5 test/tools/imc/record.sh,powernv10,5 \
+	test/tools/imc/late-timer.sh test/tools/imc/late-timer.sh,--qemu=latest,--machine=powernv10 \
 	test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
 	test/tools/imc/postings.sh,powernv10,1 test/tools/imc/postings.sh,powernv10,16 \
 	test/tools/imc/registers.sh,port,power9,plain \
@@ -45,6 +46,7 @@ TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
 TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
+TEST_NEEDS.test/tools/imc/late-timer.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/profile.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible

@@ -14,6 +14,7 @@ struct machine machine;
 struct thread all_threads[16];
 unsigned int thread_count;
 uint64_t timebase;
+unsigned int timer_waits;
 char reports[4096];
 enum scom_error scom_answer;
 
@@ -51,6 +52,11 @@ uint64_t *port_executed(const struct thread *thread)
 uint64_t port_timebase(void)
 {
 	return timebase;
+}
+
+void port_await_timer(void)
+{
+	timer_waits++;
 }
 
 void port_report(const char *format, ...)

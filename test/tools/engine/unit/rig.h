@@ -48,6 +48,7 @@ extern struct machine machine;
 extern struct thread all_threads[16];
 extern unsigned int thread_count;
 extern uint64_t timebase;
+extern unsigned int timer_waits;
 /* What the model has reported, a line each. */
 extern char reports[4096];
 /* The answer to the latest SCOM access. */

@@ -142,3 +142,13 @@ TEST(tracing_works_after_a_reset_has_turned_the_clock_back)
 	run(8, PERIOD, 1);
 	assert_int_equal(WORD(0, 1), 8);
 }
+
+TEST(a_late_timer_is_awaited_from_a_quarter_of_the_ring_until_it_wraps)
+{
+	start_tracing(POWER9, 0);
+	timer_waits = 0;
+	run(0x1000, RECORDS / 4 * PERIOD, RECORDS / 4);
+	assert_int_equal(timer_waits, 0);
+	run(0x1000, RECORDS * PERIOD, RECORDS);
+	assert_int_equal(timer_waits, RECORDS * 3 / 4);
+}
