@@ -22,3 +22,18 @@ between() {
 near() {
 	between $(($1 - $1 * $2 / 1000)) $(($1 + $1 * $2 / 1000)) "${3:-}"
 }
+
+# without_idle_states FOLDERS COMMAND...: Linux keeps out of those states during the command.
+without_idle_states() {
+	local state was_disabled to_enable='' status
+	for state in $1; do
+		read -r was_disabled <"$state/disable"
+		[ "$was_disabled" = 1 ] || to_enable="$to_enable $state"
+		echo 1 >"$state/disable"
+	done
+	shift
+	"$@"
+	status=$?
+	for state in $to_enable; do echo 0 >"$state/disable"; done
+	return $status
+}
