@@ -16,6 +16,6 @@ wait $launcher
 check 'the run ends well' same $? 0
 note <"$work/err"
 # shellcheck disable=SC2016 # awk's
-check 'each profile has the 32,000 samples of its quarter second, within 5%' \
+check 'each profile has at least 95% of the 32,000 samples of its quarter second' \
 	awk '/^imc: wrote/ { whole += $3 > 30400 } END { exit whole != 6 }' "$work/err"
 finish
