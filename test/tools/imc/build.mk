@@ -39,8 +39,8 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-$(foreach script,counting damaged in-kdump lost-counts on-skiboot postings profile record regions registers top \
-	unmapped verify remote/ram-file remote/running-guest remote/two-guests, \
+$(foreach script,counting damaged in-kdump late-timer lost-counts on-skiboot postings profile record regions \
+	registers top unmapped verify remote/ram-file remote/running-guest remote/two-guests, \
 	$(eval TEST_NEEDS.test/tools/imc/$(script).sh += $$(LINUX_NEEDS)))
 TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
 TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
