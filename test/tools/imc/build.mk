@@ -12,6 +12,9 @@ $(BUILD)/test/tools/imc/phases-no-id: $(BUILD)/ppc64le/test/tools/imc/guest/phas
 	$(call link,$(CROSS)gcc -static -Xlinker --build-id=none $(inputs) -o $@)
 tidy/test/tools/imc/guest/phases.c: PART_CFLAGS += --target=powerpc64le-linux-gnu
 
+$(BUILD)/test/tools/imc/stall-thread: $(BUILD)/host/test/tools/imc/stall-thread.o FORCE
+	$(call link,$(CC) $(LDFLAGS) $(inputs) -o $@)
+
 TESTS += test/tools/imc/regions.sh,powernv9
 MATRIX_TESTS += test/tools/imc/regions.sh,powernv9,stencil test/tools/imc/regions.sh,powernv10,stencil
 tidy/test/tools/imc/guest/stencil.c: PART_CFLAGS += -Iexternal/imc
@@ -46,7 +49,7 @@ TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
 TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
-TEST_NEEDS.test/tools/imc/late-timer.sh += $(BUILD)/test/tools/imc/phases
+TEST_NEEDS.test/tools/imc/late-timer.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/stall-thread
 TEST_NEEDS.test/tools/imc/profile.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible
