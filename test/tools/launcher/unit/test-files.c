@@ -100,6 +100,8 @@ TEST(a_file_that_cannot_play_its_part_is_refused)
 	put_text("busybox", "text");
 	assert_has(refusal_of("--files 'text absent'"), "No such file");
 	assert_has(refusal_of("--file other"), "not a regular file");
+	assert_has(refusal_of("--file /proc/cpuinfo"), "no fixed size");
+	assert_has(refusal_of("--file /sys/devices/system/cpu/online"), "no fixed size");
 	assert_has(refusal_of("--files 'text other/text'"), "both be");
 	assert_has(refusal_of("--file busybox"), "rename it");
 	assert_has(refusal_of("--pnor absent"), "No such file");
