@@ -116,6 +116,19 @@ TEST(an_access_of_any_width_reaches_the_next_line_only_if_it_ends_there)
 	}
 }
 
+TEST(flushing_a_line_is_no_read)
+{
+	/* dcbst, dcbf and icbi */
+	static const uint32_t opcodes[] = { 0x7c00486c, 0x7c0048ac, 0x7c004fac };
+
+	for_each_item(opcode, opcodes) {
+		struct qemu_instruction instruction = { 0 };
+
+		accesses_watch(&instruction, *opcode, USER, (struct span){ 0 });
+		assert_null(instruction.access[READ]);
+	}
+}
+
 TEST(an_access_across_two_pages_translates_each)
 {
 	start();
