@@ -54,4 +54,7 @@ check_names() {
 			refuse "--only '${only[i]}' names a fault, which needs --faults"
 		refuse "--only '${only[i]}' names no ${faults:+fault or }scenario; the names are: ${names[*]}"
 	done
+	if [[ ! $deep_stop ]] && is_among check-deep-stop "${only[@]}"; then
+		refuse "--only check-deep-stop needs --deep-stop"
+	fi
 }

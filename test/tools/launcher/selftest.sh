@@ -31,6 +31,8 @@ check 'selftest refuses an unknown name, and lists the known' \
 check 'with --faults, the names are those of the faults' \
 	refuses 125 'are: probe hotplug start' "${selftest[@]}" --faults --only check-imc
 check 'a fault without --faults gets a hint' refuses 125 'needs --faults' "${selftest[@]}" --only start
+check 'so does a scenario that would only be skipped' \
+	refuses 125 'needs --deep-stop' "${selftest[@]}" --only deep-stop
 check 'a refused selftest writes no report' test ! -e "$work/xml"
 check 'selftest refuses a report that it cannot write' \
 	refuses 125 'cannot write .*No such file' "${selftest[@]}" --junit "$work/absent/xml"
