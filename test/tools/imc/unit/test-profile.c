@@ -134,6 +134,28 @@ TEST(a_loss_is_told_with_its_share_and_main_causes_unless_it_is_slight)
 	assert_null(tally_describe_loss(&(struct tally){ .kept = 100, .lost = { 100 } }));
 }
 
+TEST(the_share_of_a_loss_is_that_of_its_time_however_few_samples_a_second_came)
+{
+	struct tally tally = { .kept = 45000, .lost = { [LOST_LATE] = 10000 }, .due = 100000 };
+	AUTO_FREE char *text = tally_describe_loss(&tally);
+
+	assert_string_equal(text, "about 10% of the samples were lost, "
+				  "because the engine's ring was read too late");
+	assert_int_equal(tally_lost_at_real_rate(&tally), 5000);
+	tally.kept = 15000;
+	tally.lost[LOST_SLOW_FILE] = 30000;
+	assert_int_equal(tally_lost_at_real_rate(&tally), 35000);
+}
+
+TEST(the_share_of_a_setuid_program_is_told_as_a_limit)
+{
+	AUTO_FREE char *text = tally_describe_loss(&(struct tally){
+		.kept = 60000, .lost = { [LOST_ESCAPED] = 40000 }, .due = 100000 });
+
+	assert_string_equal(text, "up to 40% of the samples were lost, "
+				  "because Linux does not let us trace a setuid or setgid program");
+}
+
 static char folder[32];
 static struct perf_file file;
 static struct programs programs;
