@@ -147,6 +147,23 @@ TEST(the_share_of_a_loss_is_that_of_its_time_however_few_samples_a_second_came)
 	assert_int_equal(tally_lost_at_real_rate(&tally), 35000);
 }
 
+TEST(a_long_pause_of_the_emulator_does_not_hide_a_loss)
+{
+	struct tally sum = { .due = 5000 * SAMPLES_PER_MS }, cpu = { 0 };
+	AUTO_FREE char *text = NULL;
+
+	add_stay(START, 4750, 8 * SAMPLES_PER_MS);
+	tally_sift(&cpu, &batch, START + 4750 * MS, false);
+	batch.size = 0;
+	cpu.kept = (8 + 224) * SAMPLES_PER_MS;
+	cpu.lost[LOST_UNTRACED] = 26 * SAMPLES_PER_MS;
+	tally_add(&sum, &cpu);
+	text = tally_describe_loss(&sum);
+	assert_non_null(text);
+	assert_string_equal(text,
+			    "up to 10% of the samples were lost, because a CPU was not traced");
+}
+
 TEST(the_share_of_a_setuid_program_is_told_as_a_limit)
 {
 	AUTO_FREE char *text = tally_describe_loss(&(struct tally){
