@@ -160,8 +160,12 @@ static void open_family(struct family *family)
 
 static void read_families(double bytes[FAMILIES])
 {
-	/* The model posts a thread's traffic when it sleeps. */
-	usleep(1000);
+	/*
+	 * The model posts a thread's traffic every 65,536 instructions. A short sleep would not do: on
+	 * a busy host it can be over before the CPU has gone idle.
+	 */
+	for (int i = 0; i < 65536; i++)
+		asm volatile("nop");
 	for (size_t i = 0; i < FAMILIES; i++) {
 		bytes[i] = 0;
 		for (size_t j = 0; j < families[i].count; j++) {
