@@ -134,6 +134,6 @@ if (($2 > 1)); then
 		(until [ -e over ]; do sleep 1; done; sleep 1; fsfreeze --unfreeze /mnt) &
 		taskset 1 imc record -o /mnt/data sh -c "fsfreeze --freeze /mnt; phases 1; phases 1; touch over"'
 	check 'a file that stalls until the end costs a share that is told' \
-		has ' [5-7].% of the samples were lost, because .*written too slowly' "$work/err"
+		has '(about|up to) [5-7].% of the samples were lost, because .*written too slowly' "$work/err"
 fi
 finish
