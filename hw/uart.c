@@ -25,8 +25,9 @@ enum {
 #define DIVISOR_115200 1
 #define PROBE_PATTERN  0x5a
 
-/* The lock is taken over from a stopped holder. If it was only slow, text may be mixed or lost. */
+/* The lock is taken over from a stopped holder. If it was only slow, it may send one byte before it notices, so a burst leaves room for some. */
 #define LOCK_TIMEOUT SECS(1)
+#define BURST	     (FIFO_SIZE - 4)
 
 static uint16_t base;
 static bool present;
@@ -57,9 +58,12 @@ size_t uart_write(const char *bytes, size_t size, uint64_t timeout)
 		return size;
 
 	lock(&uart_lock, LOCK_TIMEOUT);
-	while (sent < size && wait_until(lpc_in(base + LINE_STATUS) & STATUS_FIFO_EMPTY, timeout))
-		for (int i = 0; i < FIFO_SIZE && sent < size; i++)
+	while (sent < size && wait_until(lpc_in(base + LINE_STATUS) & STATUS_FIFO_EMPTY, timeout)) {
+		for (int i = 0; i < BURST && sent < size && lock_is_mine(&uart_lock); i++)
 			lpc_out(base + DATA, bytes[sent++]);
+		if (sent < size && !lock_is_mine(&uart_lock))
+			lock(&uart_lock, LOCK_TIMEOUT);
+	}
 	unlock(&uart_lock);
 	return sent;
 }

@@ -36,6 +36,7 @@ $(filter-out %/test-topology,$(FIRMWARE_TESTS:%=$(BUILD)/%)) $(ON_TELEMARK): \
 $(UNIT)/core/test-topology: $(call unit_objects,core/topology.c core/loader-memory.c)
 $(UNIT)/core/lib/test-elf: $(call unit_objects,core/lib/elf.c)
 $(UNIT)/hw/test-pci: $(call unit_objects,$(PCI_HOST_SOURCES) core/opal.c core/os-tree/pci.c)
+$(UNIT)/hw/test-uart: $(call unit_objects,hw/uart.c)
 $(UNIT)/hw/test-hiomap: $(call unit_objects,hw/hiomap.c hw/ipmi.c test/support/emulation/fake-bmc.c)
 
 $(UNIT)/core/test-flash: $(call unit_objects,$(CATALOG_PACK_SOURCES))
