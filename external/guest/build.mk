@@ -3,13 +3,12 @@
 # $(BUILD)/guest is copied over every guest's root. A part adds a program or a
 # script to the guest's /bin by naming its file in GUEST_PROGRAMS.
 
-include external/guest/workload/build.mk
+include external/guest/perf/build.mk external/guest/workload/build.mk
 
 GUEST := $(BUILD)/guest
 GUEST_FILES := $(patsubst external/guest/root/%,$(GUEST)/%, \
 	$(sort $(shell find external/guest/root -type f)))
 GUEST_PROGRAMS += $(GUEST)/bin/telemark-session
-PERF_PRELOAD := $(GUEST)/usr/local/lib/perf-preload.so
 GUEST_HEADER := $(GUEST)/usr/local/include/imc-region.h
 
 $(GUEST_FILES): $(GUEST)/%: external/guest/root/% FORCE | prune-guest
@@ -20,12 +19,9 @@ $(GUEST_HEADER): external/imc/imc-region.h FORCE | prune-guest
 	$(copy)
 
 $(GUEST)/bin/telemark-session: $(patsubst %.c,$(BUILD)/ppc64le/%.o, \
-		$(wildcard external/guest/session/*.c external/guest/session/*/*.c)) FORCE
+		$(wildcard external/guest/session/*.c external/guest/session/*/*.c) \
+		$(patsubst %,external/common/%.c,linux/mapped memory message text)) FORCE
 	$(call link,$(CROSS)gcc -static -s $(inputs) -o $@)
-
-$(BUILD)/ppc64le/external/guest/perf-%.o: PART_CFLAGS += -fPIC
-$(PERF_PRELOAD): $(patsubst %.c,$(BUILD)/ppc64le/%.o,$(wildcard external/guest/perf-*.c)) FORCE
-	$(call link,$(CROSS)gcc -shared -s $(inputs) -o $@)
 
 # Expanded late, because parts that are read after this one add to the list.
 .SECONDEXPANSION:

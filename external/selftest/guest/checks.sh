@@ -7,6 +7,9 @@
 # shellcheck source=external/selftest/tap.sh
 . /bin/tap.sh
 
+# It is Linux that is on trial, so nothing may stand between it and perf.
+export PERF_UNGUARDED=1
+
 cpus=/sys/devices/system/cpu
 cpu_count=$((${CHIPS:?} * ${CORES:?} * ${THREADS:?}))
 core_event=core_imc/CPM_NON_IDLE_INST/

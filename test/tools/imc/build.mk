@@ -23,9 +23,13 @@ TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
 	test/tools/imc/top.sh test/tools/imc/profile.sh test/tools/imc/registers.sh,stock,power10,fused
 MATRIX_TESTS += test/tools/imc/verify.sh,powernv10
 
+TESTS += test/tools/imc/perf.sh
+MATRIX_TESTS += test/tools/imc/perf.sh,whole test/tools/imc/perf.sh,whole,--machine=powernv10,--kernel=6.1 \
+	test/tools/imc/perf.sh,whole,--machine=powernv11,--kernel=latest
+
 # The unit tests cover the logic of these. The boots confirm that their fake machine is honest.
 MATRIX_TESTS += test/tools/imc/damaged.sh test/tools/imc/unmapped.sh test/tools/imc/in-kdump.sh \
-	test/tools/imc/unmapped.sh,port \
+	test/tools/imc/in-kdump.sh,--kernel=6.1 test/tools/imc/unmapped.sh,port \
 	test/tools/imc/lost-counts.sh,powernv9 test/tools/imc/lost-counts.sh,powernv10
 
 MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counting.sh,$(processor),busy) \
@@ -42,7 +46,7 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
 
-$(foreach script,counting damaged in-kdump late-timer lost-counts on-skiboot postings profile record regions \
+$(foreach script,counting damaged in-kdump late-timer lost-counts on-skiboot perf postings profile record regions \
 	registers top unmapped verify remote/ram-file remote/running-guest remote/two-guests, \
 	$(eval TEST_NEEDS.test/tools/imc/$(script).sh += $$(LINUX_NEEDS)))
 TEST_NEEDS.test/tools/imc/no-imc.sh += $(BUILD)/test/tools/imc/imc
@@ -50,6 +54,7 @@ TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
 TEST_NEEDS.test/tools/imc/late-timer.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/stall-thread
+TEST_NEEDS.test/tools/imc/perf.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/profile.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible

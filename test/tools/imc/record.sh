@@ -34,7 +34,7 @@ capture "$telemark" --machine "$1" --timeout 900 --file "$phases" --file "$phase
 	imc record -o children absent
 	echo "status $?"
 	imc record -o ls dd if=/dev/zero of=/dev/null count=2000 && perf report -i ls --stdio | grep -c "\[k\] [a-z]"
-	perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 2
+	PERF_UNGUARDED=1 perf record -q -c 1 -e trace_imc/trace_cycles/ -o /tmp/wrapped phases 1 2
 
 	# Two builds at one path, the second with no build id.
 	cp /bin/workload job

@@ -17,7 +17,7 @@ has_only_the_nest() {
 		(.cores | length == 2 and all(.instructions.not_available // \"\" | contains(\"$2\"))))"
 }
 
-boot 'share-cores monitors loans stopped impostor stranger paranoid hotplug' --chips 1 \
+boot 'share-cores monitors loans stopped impostor stranger paranoid hotplug lock_out' --chips 1 \
 	--file test/tools/imc/sharing/share-cores --file "$build/test/tools/imc/sharing/as-nobody" "$@"
 
 check 'record borrows from them, although one is in a sandbox and samples once a day' succeeded profile
@@ -39,7 +39,8 @@ check "beside perf's thread event, a monitor counts the nest" has_only_the_nest 
 check 'and later the cores' json_holds late '$all | any(.cores | all(.instructions.value > 0))'
 check "Debian's setting is named to a user with CAP_PERFMON" was_refused paranoid 1 'perf_event_paranoid=2'
 check 'hotplug during a loan locks nothing out' succeeded after-lent-hotplug
-check "a core's only thread going offline under a monitor does, and the refusal gives the fix" \
+check "nor does a core's only thread that goes offline under a monitor" succeeded after-hotplug
+check 'under an unguarded perf it does, and the refusal gives the fix' \
 	was_refused locked-out 1 'went offline.*chcpu'
 check 'status names the lock-out' says diagnosis '^  locked-out: '
 check 'the fix works' succeeded repaired

@@ -37,6 +37,7 @@ nest_cpus() {
 }
 
 # memory_traffic COMMAND...: print "CPU BYTES_READ BYTES_WRITTEN" for nest_cpus.
+# It prints nothing if perf has no count.
 memory_traffic() {
 	local events
 	events=$(find $pmus/nest_mcs*/events -name "$memory_events" |
@@ -44,8 +45,9 @@ memory_traffic() {
 	perf stat -x , -o /tmp/traffic.csv --no-aggr --cpu "$(nest_cpus | xargs | tr ' ' ,)" \
 		-e "$events" "$@" >/dev/null || return
 	awk -F , -v per_read=$bytes_per_read -v per_write=$bytes_per_write '
+		/<not / { is_missing = 1 }
 		/_RD_/ { reads[substr($1, 4)] += $2 * per_read }
 		/_WR_/ { writes[substr($1, 4)] += $2 * per_write }
-		END { for (cpu in reads) printf "%d %.0f %.0f\n", cpu, reads[cpu], writes[cpu] }
+		END { if (!is_missing) for (cpu in reads) printf "%d %.0f %.0f\n", cpu, reads[cpu], writes[cpu] }
 	' /tmp/traffic.csv | sort -n
 }

@@ -1,0 +1,57 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The guest's perf gives a true figure, or none and the reason: perf.sh [whole [FLAG...]]
+set -u
+# shellcheck source=test/tools/imc/records.sh
+. test/tools/imc/records.sh
+
+flags=(--chips 1 --file test/tools/imc/guest/try-perf --file "$build/test/tools/imc/phases" "${@:2}")
+
+count_in() {
+	awk -F , '/_imc/ { print $1; exit }' "$records/$1"
+}
+
+has_the_loop() {
+	says "$1" '^6[678][0-9]{6},'
+}
+
+# has_no_count RECORD REASON
+has_no_count() {
+	same "$(count_in "$1")" '<not counted>' && says "$1.errors" "^perf: .* not available: .*$2"
+}
+
+boot 'try-perf mixed hotplug nest' "${flags[@]}"
+check 'a core event beside a thread event is refused, with the reason' \
+	says outer.errors '^perf: .*thread_imc or trace_imc was in use'
+check 'and its core counts afterwards' has_the_loop core
+check 'so does a task' has_the_loop thread
+check 'a core that was offline meanwhile has no count' has_no_count blinked offline
+check 'and locks out no thread event' says after-blink '^[1-9][0-9]*,'
+check 'a running nest has a count' says running '^[0-9]'
+check 'a paused one has none, also in a group that another event leads' has_no_count paused microcode
+[[ ${1:-} == whole ]] || finish
+
+boot 'try-perf profiles spoiled' "${flags[@]}"
+for program in phases other; do
+	check "of two programs on one CPU, $program has 37.5% in its first phase" \
+		says shared "^ *3[5-9]\.[0-9]+% +$program +$program +\[\.\] first"
+	check 'and 12.5% in its second' says shared "^ *1[0-4]\.[0-9]+% +$program +$program +\[\.\] second"
+done
+check 'call chains are refused, with no panic' says chains.errors '^perf: .*no call chain'
+check 'so is a trace of whole CPUs' says everything.errors '^perf: .*wrong programs'
+check 'a core whose engine stands still has no count' has_no_count silent-core 'stood still'
+check 'nor has a task that ran there' has_no_count silent-thread 'counted nothing'
+check 'the other core has' has_the_loop other-core
+check "PERF_UNGUARDED=1 shows Linux's 0" same "$(count_in unguarded)" 0
+
+boot 'try-perf stale' "${flags[@]}" --engine-options posting=real:16
+for round in 1 2 3; do
+	check "traffic from before the start stays out of count $round" \
+		test "$(count_in stale-$round)" -lt $(($(count_in stream) / 10))
+done
+
+boot 'try-perf no_model' "${flags[@]}" --engine 0
+check 'without the model, a core has no count' has_no_count core 'no model'
+check 'nor has a task' has_no_count thread 'no model'
+finish
