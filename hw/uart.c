@@ -25,7 +25,10 @@ enum {
 #define DIVISOR_115200 1
 #define PROBE_PATTERN  0x5a
 
-/* The lock is taken over from a stopped holder. If it was only slow, it may send one byte before it notices, so a burst leaves room for some. */
+/*
+ * The lock is taken over from a stopped holder. One that was only slow may send one more byte before
+ * it notices, so a burst leaves room in the FIFO for four such CPUs.
+ */
 #define LOCK_TIMEOUT SECS(1)
 #define BURST	     (FIFO_SIZE - 4)
 

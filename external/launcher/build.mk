@@ -65,7 +65,7 @@ define RUN_HELP
                         another firmware: QEMU's skiboot, skiboot with our IMC, or an image
   PNOR=FILE             a flash image, with the IMC catalog
   CATALOG=FILE          a catalog's source or blob, to pack into a flash
-  ENGINE=1|0            the IMC engine model; without it every count is 0
+  ENGINE=1|0            the IMC engine model; without it there are no counts
   ENGINE_OPTIONS=LIST   such as log=on,dead=1; see doc/reference/model-rules.md
   DEEP_STOP=0|1         offer Linux the idle states that lose registers; powernv9 only
   HTM_VALUES=skiboot|ibm   whose values start and stop an engine; they differ from powernv10 on

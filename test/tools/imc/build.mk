@@ -6,7 +6,8 @@ $(BUILD)/test/tools/imc/imc: $(IMC_TOOL_SOURCES:%.c=$(BUILD)/sanitized/%.o) \
 		$(BUILD)/sanitized/$(IMC_BUILTIN) FORCE
 	$(call link,$(CC) $(SANITIZE) $(inputs) $(TOOL_HOST_LIBS) -o $@)
 
-$(BUILD)/test/tools/imc/phases: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
+$(addprefix $(BUILD)/test/tools/imc/,phases urgent): $(BUILD)/test/tools/imc/%: \
+		$(BUILD)/ppc64le/test/tools/imc/guest/%.o FORCE
 	$(call link,$(CROSS)gcc -static $(inputs) -o $@)
 $(BUILD)/test/tools/imc/phases-no-id: $(BUILD)/ppc64le/test/tools/imc/guest/phases.o FORCE
 	$(call link,$(CROSS)gcc -static -Xlinker --build-id=none $(inputs) -o $@)
@@ -54,7 +55,7 @@ TEST_NEEDS.test/tools/imc/counting.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/damaged.sh += fetched/prometheus
 TEST_NEEDS.test/tools/imc/verify.sh += tools-deb
 TEST_NEEDS.test/tools/imc/late-timer.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/stall-thread
-TEST_NEEDS.test/tools/imc/perf.sh += $(BUILD)/test/tools/imc/phases
+TEST_NEEDS.test/tools/imc/perf.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/urgent
 TEST_NEEDS.test/tools/imc/profile.sh += $(BUILD)/test/tools/imc/phases
 TEST_NEEDS.test/tools/imc/record.sh += $(BUILD)/test/tools/imc/phases $(BUILD)/test/tools/imc/phases-no-id
 TEST_NEEDS.test/tools/imc/registers.sh,port += skiboot-if-possible

@@ -6,7 +6,8 @@ set -u
 # shellcheck source=test/tools/imc/records.sh
 . test/tools/imc/records.sh
 
-flags=(--chips 1 --file test/tools/imc/guest/try-perf --file "$build/test/tools/imc/phases" "${@:2}")
+flags=(--chips 1 --file test/tools/imc/guest/try-perf --file "$build/test/tools/imc/phases"
+	--file "$build/test/tools/imc/urgent" "${@:2}")
 
 count_in() {
 	awk -F , '/_imc/ { print $1; exit }' "$records/$1"
@@ -32,7 +33,12 @@ check 'a running nest has a count' says running '^[0-9]'
 check 'a paused one has none, also in a group that another event leads' has_no_count paused microcode
 [[ ${1:-} == whole ]] || finish
 
-boot 'try-perf profiles spoiled' "${flags[@]}"
+boot 'try-perf intervals two_perfs profiles spoiled' "${flags[@]}"
+check 'a sound machine has counts in its intervals' says intervals ',[1-9][0-9]*,,core_imc'
+check 'in all of them' lacks 'not counted' "$records/intervals"
+check 'a second perf that leaves a task does not stop its count' says beside-guarded '^[1-9][0-9]*,'
+check 'and nobody complains' same "$(<"$records/beside-guarded.errors")" ''
+check 'an unguarded one does, and the first notices' has_no_count beside-unguarded 'counted nothing'
 for program in phases other; do
 	check "of two programs on one CPU, $program has 37.5% in its first phase" \
 		says shared "^ *3[5-9]\.[0-9]+% +$program +$program +\[\.\] first"
@@ -45,11 +51,16 @@ check 'nor has a task that ran there' has_no_count silent-thread 'counted nothin
 check 'the other core has' has_the_loop other-core
 check "PERF_UNGUARDED=1 shows Linux's 0" same "$(count_in unguarded)" 0
 
-boot 'try-perf stale' "${flags[@]}" --engine-options posting=real:16
-for round in 1 2 3; do
-	check "traffic from before the start stays out of count $round" \
-		test "$(count_in stale-$round)" -lt $(($(count_in stream) / 10))
-done
+boot 'try-perf threads no_hotplug' "${flags[@]}" --threads 2
+check 'a core that keeps a thread keeps its count' says one-left '^[0-9]+,'
+check 'one that loses both has none' has_no_count none-left offline
+check 'and locks out no thread event' says after-threads '^[1-9][0-9]*,'
+check 'a kernel without hotplug counts' says no-hotplug '^[0-9]+,'
+
+boot 'try-perf stream' "${flags[@]}" --engine-options posting=real:8
+read -r _ bytes _ <"$records/traffic"
+check 'a nest that posts slowly, and first with stale counts, gives 64 MiB within 15%' \
+	test $((${bytes:-0} >> 20 >= 55 && ${bytes:-0} >> 20 <= 73)) = 1
 
 boot 'try-perf no_model' "${flags[@]}" --engine 0
 check 'without the model, a core has no count' has_no_count core 'no model'

@@ -83,7 +83,7 @@ TEST(an_old_qemu_counts_nothing_and_says_so_once)
 	assert_lacks(command_for("--qemu 7.2"), "-plugin");
 	assert_string_equal(
 		notices_for("--qemu 7.2"),
-		"the IMC counters will read 0: the engine model needs QEMU 10.0 or later\n");
+		"there will be no IMC counts: the engine model needs QEMU 10.0 or later\n");
 	assert_string_equal(notices_for("--qemu 7.2 --engine 0"), "");
 }
 
