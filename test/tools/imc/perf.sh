@@ -33,7 +33,14 @@ check 'a running nest has a count' says running '^[0-9]'
 check 'a paused one has none, also in a group that another event leads' has_no_count paused microcode
 [[ ${1:-} == whole ]] || finish
 
-boot 'try-perf intervals two_perfs profiles spoiled' "${flags[@]}"
+boot 'try-perf refusals intervals two_perfs profiles spoiled' "${flags[@]}"
+check 'a nest is not added up over two CPUs of its chip' says twice '^<not supported>,,nest'
+check 'and the reason is given' says twice.errors '^perf: .*share its counter'
+check 'their two cores are' says twice '^[0-9]+,,core_imc'
+check 'with -A, the second CPU shows the nest too' says each '^CPU1,[0-9]+,'
+check "an event that QEMU's processor lacks gives no 0" says general '^<not supported>,,branches'
+check 'one that it has is counted' says general '^[1-9][0-9]*,,instructions'
+check 'a thread event beside a core event is told why it failed' says busy.errors '^perf: .*only one of'
 check 'a sound machine has counts in its intervals' says intervals ',[1-9][0-9]*,,core_imc'
 check 'in all of them' lacks 'not counted' "$records/intervals"
 check 'a second perf that leaves a task does not stop its count' says beside-guarded '^[1-9][0-9]*,'
@@ -52,10 +59,13 @@ check 'the other core has' has_the_loop other-core
 check "PERF_UNGUARDED=1 shows Linux's 0" same "$(count_in unguarded)" 0
 
 boot 'try-perf threads no_hotplug' "${flags[@]}" --threads 2
-check 'a core that keeps a thread keeps its count' says one-left '^[0-9]+,'
-check 'one that loses both has none' has_no_count none-left offline
+check 'a core keeps its count when its other thread goes offline' says one-left '^[0-9]+,'
+check 'one that loses both threads has none' has_no_count none-left offline
 check 'and locks out no thread event' says after-threads '^[1-9][0-9]*,'
 check 'a kernel without hotplug counts' says no-hotplug '^[0-9]+,'
+
+boot 'taskset -c 0 try-perf no_start' "${flags[@]}" --engine-options fail-scom=0:1:start
+check 'a task that ran where the engine could not start has no count' has_no_count no-start 'could not start'
 
 boot 'try-perf stream' "${flags[@]}" --engine-options posting=real:8
 read -r _ bytes _ <"$records/traffic"

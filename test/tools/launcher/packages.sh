@@ -39,6 +39,7 @@ EOF
 	echo modes $(stat -Lc %a / /etc /etc/passwd /root /usr/bin/env /var/tmp /var/lock)
 	python3 -c "import os, socket; os.setuid(65534); print(socket.gethostbyname(\"localhost\"))"
 	su nobody -c "id -un"
+	su - root -c "command -v perf"
 	echo ready
 	until [ -e scraped ]; do sleep 0.2; done' >"$work/out" 2>"$work/err" &
 launcher=$!
@@ -66,6 +67,7 @@ check 'Python compiles nothing of its library' lacks 'code object from .*\.py$' 
 check 'the root has the usual modes' has '^modes 755 755 644 700 755 1777 1777$' "$work/out"
 check 'an ordinary user can look up localhost' has '^127\.0\.0\.1$' "$work/out"
 check "util-linux's su makes one" has '^nobody$' "$work/out"
+check 'a login shell finds the guarded perf' has '^/usr/local/bin/perf$' "$work/out"
 check "Python reads $1 MB from a share, and its result reaches the host" \
 	same "$(<"$work/data/result")" "$size x"
 check "imc stat counts the copies that Python's reads make, and little else" counted_the_copies
