@@ -74,6 +74,10 @@ behind() {
 terminal new-session -d -x 100 -y 30 env TERM=xterm \
 	"$telemark" --shell --chips 2 --timeout 900 --file "$work/watched" "$@"
 
+# On a busy host Linux remarks on slow timers, which would spoil a prompt that we wait for.
+shows '^telemark:.*#'
+press 'dmesg -n 1; clear' Enter
+
 rate=' +[0-9.]+ ?[kMG]?/s  '
 # shellcheck disable=SC2016 # for the guest
 run 'tty=$(tty); cpu=/sys/devices/system/cpu/cpu3/online; imc top -I 200'
@@ -83,6 +87,14 @@ check 'a core has its rate and its split' shows "^chip .  core .$rate.*% +[0-9]+
 check 'the header gives the scale' shows 'A full bar is [0-9.]+ .iB/s of memory, or [0-9.]+ [MG]/s'
 check 'the view is in colour' coloured
 check "the view fills the terminal's width" shows '^ {23}rate.{61}user kernel$'
+
+# As a kernel's messages do, this covers a label, fills a blank row and scrolls. The title comes last.
+printf '\e[6;1Hstray\e[20;1H\e[31mstray\e[30;1H\n\e]2;written\a' >"$(terminal display -p '#{pane_tty}')"
+is_wiped() {
+	[ "$(terminal display -p '#{pane_title}')" = written ] &&
+		on_screen '^imc top  memory' '^chip 0  writes' '!stray'
+}
+check "another program's text does not stay in the view" eventually is_wiped
 
 behind "stty -F \$tty rows 10 cols 60"
 check 'after Ctrl-Z and a resize it fits, and counts the hidden rows' shows \
