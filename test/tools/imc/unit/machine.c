@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "external/imc/engines/keeper.h"
 #include "external/imc/engines/source.h"
 #include "external/imc/linux/files.h"
 #include "external/imc/linux/sysfs.h"
@@ -254,7 +255,7 @@ static void pass_time(double seconds)
 void machine_wait(double seconds)
 {
 	while (seconds > 0) {
-		double pause = machine.tend(machine.tended);
+		double pause = keeper_pause(machine.tend(machine.tended));
 
 		pass_time(MIN(pause, seconds));
 		seconds -= pause;
