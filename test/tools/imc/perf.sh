@@ -33,11 +33,12 @@ check 'a running nest has a count' says running '^[0-9]'
 check 'a paused one has none, also in a group that another event leads' has_no_count paused microcode
 [[ ${1:-} == whole ]] || finish
 
-boot 'try-perf refusals intervals two_perfs profiles spoiled' "${flags[@]}"
+boot 'try-perf refusals intervals two_perfs highest_priority profiles spoiled' "${flags[@]}"
 check 'a nest is not added up over two CPUs of its chip' says twice '^<not supported>,,nest'
 check 'and the reason is given' says twice.errors '^perf: .*share its counter'
 check 'their two cores are' says twice '^[0-9]+,,core_imc'
 check 'with -A, the second CPU shows the nest too' says each '^CPU1,[0-9]+,'
+check "the command's own -A is not taken for perf's" says not-each '^<not supported>,,nest'
 check "an event that QEMU's processor lacks gives no 0" says general '^<not supported>,,branches'
 check 'one that it has is counted' says general '^[1-9][0-9]*,,instructions'
 check 'a thread event beside a core event is told why it failed' says busy.errors '^perf: .*only one of'
@@ -46,6 +47,7 @@ check 'in all of them' lacks 'not counted' "$records/intervals"
 check 'a second perf that leaves a task does not stop its count' says beside-guarded '^[1-9][0-9]*,'
 check 'and nobody complains' same "$(<"$records/beside-guarded.errors")" ''
 check 'an unguarded one does, and the first notices' has_no_count beside-unguarded 'counted nothing'
+check 'perf ends beside a task that never gives up its CPU' says highest-wait '^status 0$'
 for program in phases other; do
 	check "of two programs on one CPU, $program has 37.5% in its first phase" \
 		says shared "^ *3[5-9]\.[0-9]+% +$program +$program +\[\.\] first"
@@ -60,7 +62,7 @@ check "PERF_UNGUARDED=1 shows Linux's 0" same "$(count_in unguarded)" 0
 
 boot 'try-perf threads no_hotplug' "${flags[@]}" --threads 2
 check 'a core keeps its count when its other thread goes offline' says one-left '^[0-9]+,'
-check 'one that loses both threads has none' has_no_count none-left offline
+check "it has none when the event's own CPU goes offline" has_no_count none-left offline
 check 'and locks out no thread event' says after-threads '^[1-9][0-9]*,'
 check 'a kernel without hotplug counts' says no-hotplug '^[0-9]+,'
 
