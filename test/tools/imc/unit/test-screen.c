@@ -5,7 +5,7 @@
 #include "external/imc/top/screen.h"
 #include "samples.h"
 
-#define WHOLE_FRAME "\033[m\033[1;1H\033[K\033[2;1Hrate 12\033[K\033[3;1H\033[K"
+#define WHOLE_FRAME "\033(B\033[m\033[1;1H\033[K\033[2;1Hrate 12\033[K\033[3;1H\033[K"
 
 static struct screen screen;
 
