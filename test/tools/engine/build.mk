@@ -34,10 +34,10 @@ $(BUILD)/test/tools/engine/host-kernels: $(BUILD)/host/test/tools/engine/guest/k
 TEST_NEEDS.test/tools/engine/ += $(LINUX_NEEDS) $(ENGINE_GUEST_PROGRAMS)
 TEST_NEEDS.test/tools/engine/valgrind.sh += $(BUILD)/test/tools/engine/host-kernels need-valgrind
 MATRIX_TESTS += test/tools/engine/programs.sh,powernv9,10.0
-TESTS += test/tools/engine/scom-errors.sh,powernv10
 MATRIX_TESTS += $(foreach machine,powernv9 powernv10,test/tools/engine/programs.sh,$(machine),latest \
-		test/tools/engine/valgrind.sh,$(machine) test/tools/engine/selftest-faults.sh,$(machine)) \
-	test/tools/engine/programs.sh,powernv10,10.0 test/tools/engine/scom-errors.sh,powernv9
+		test/tools/engine/valgrind.sh,$(machine) test/tools/engine/selftest-faults.sh,$(machine) \
+		test/tools/engine/scom-errors.sh,$(machine)) \
+	test/tools/engine/programs.sh,powernv10,10.0
 MATRIX_TESTS += $(foreach qemu,10.0 latest,$(foreach engine,0 1, \
 	test/tools/engine/stale-code.sh,--qemu=$(qemu),--engine=$(engine)))
 

@@ -21,7 +21,7 @@ MATRIX_TESTS += test/tools/imc/regions.sh,powernv9,stencil test/tools/imc/region
 tidy/test/tools/imc/guest/stencil.c: PART_CFLAGS += -Iexternal/imc
 
 TESTS += test/tools/imc/no-imc.sh test/tools/imc/counting.sh,power9,hotplug \
-	test/tools/imc/top.sh test/tools/imc/profile.sh test/tools/imc/registers.sh,stock,power10,fused
+	test/tools/imc/top.sh test/tools/imc/profile.sh
 MATRIX_TESTS += test/tools/imc/verify.sh,powernv10
 
 TESTS += test/tools/imc/perf.sh
@@ -42,7 +42,7 @@ MATRIX_TESTS += $(foreach processor,power9 power10 power11,test/tools/imc/counti
 	test/tools/imc/late-timer.sh test/tools/imc/late-timer.sh,--qemu=latest,--machine=powernv10 \
 	test/tools/imc/postings.sh,powernv9,1 test/tools/imc/postings.sh,powernv9,40 \
 	test/tools/imc/postings.sh,powernv10,1 test/tools/imc/postings.sh,powernv10,16 \
-	test/tools/imc/registers.sh,port,power9,plain \
+	test/tools/imc/registers.sh,port,power9,plain test/tools/imc/registers.sh,stock,power10,fused \
 	test/tools/imc/registers.sh,stock,power9,fused test/tools/imc/registers.sh,port,power10,fused \
 	test/tools/imc/registers.sh,port,power10,plain,--htm-values=ibm \
 	$(foreach kernel,6.1 6.12-64k latest,test/tools/imc/registers.sh,stock,power9,plain,--kernel=$(kernel))
