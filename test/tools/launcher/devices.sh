@@ -74,7 +74,7 @@ for round in 1 2 3; do
 done
 wait $launcher
 check 'the run with devices ends well' \
-	same "$? $(grep -v '^telemark: \(using\|the kernel\|the IMC\|made a new secret\)' "$work/err")" '0 '
+	same "$? $(grep -v '^telemark: \(using\|the kernel\|there will be no IMC\|made a new secret\)' "$work/err")" '0 '
 check 'the guest reaches nothing outside its shares and ports, and Linux warns of nothing' \
 	same "$(xargs <"$work/out")" 'serving 1 serving 2 serving 3'
 check 'a read-only share stays as it was' same "$(ls "$work/fixed")" data
