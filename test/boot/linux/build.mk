@@ -11,8 +11,8 @@ LINUX_SAMPLE := \
 	machine=powernv9,qemu=7.2,kernel=6.1,cores=1,chips=2,kexec,reboot \
 	machine=powernv10,qemu=7.2,kernel=6.12,cores=1,chips=2,ramless
 
-# Linux 6.1's spin locks can stall for minutes with 16 threads on a small host.
-# So with threads=8 it gets one core, and only later kernels take a big core offline.
+# Linux 6.1's spin locks can stall for minutes with 16 threads on a small host, and rarely with 8.
+# So it gets few threads or one core, and only later kernels take a big core offline.
 LINUX_SHAPES := \
 	$(foreach qemu,qemu=7.2 qemu=10.0, \
 		$(foreach kernel,6.1 6.12 6.12-64k,$(qemu),kernel=$(kernel),chips=2,kexec,reboot) \
@@ -20,7 +20,7 @@ LINUX_SHAPES := \
 		$(qemu),chips=2,ramless) \
 	$(foreach kernel,6.12 6.12-64k, \
 		$(foreach threads,4 8,kernel=$(kernel),threads=$(threads),kexec)) \
-	kernel=6.1,threads=4,kexec kernel=6.1,cores=1,threads=8,kexec \
+	kernel=6.1,threads=2,kexec kernel=6.1,cores=1,threads=8,kexec \
 	threads=2,reboot cores=1,chips=2,threads=8
 
 # Linux 6.12's idle threads spin on Power11, so that pair gets few of them.
