@@ -38,6 +38,8 @@ check 'a nest is not added up over two CPUs of its chip' says twice '^<not suppo
 check 'and the reason is given' says twice.errors '^perf: .*share its counter'
 check 'their two cores are' says twice '^[0-9]+,,core_imc'
 check 'with -A, the second CPU shows the nest too' says each '^CPU1,[0-9]+,'
+check '-A is found after any other option, and after "record"' says each-later '^CPU1,[0-9]+,'
+check '-A does not let --per-socket add the nest up' says each-socket '<not supported>,,nest'
 check "the command's own -A is not taken for perf's" says not-each '^<not supported>,,nest'
 check "an event that QEMU's processor lacks gives no 0" says general '^<not supported>,,branches'
 check 'one that it has is counted' says general '^[1-9][0-9]*,,instructions'
@@ -47,7 +49,10 @@ check 'in all of them' lacks 'not counted' "$records/intervals"
 check 'a second perf that leaves a task does not stop its count' says beside-guarded '^[1-9][0-9]*,'
 check 'and nobody complains' same "$(<"$records/beside-guarded.errors")" ''
 check 'an unguarded one does, and the first notices' has_no_count beside-unguarded 'counted nothing'
-check 'perf ends beside a task that never gives up its CPU' says highest-wait '^status 0$'
+check 'perf stat ends beside a task that never gives up its CPU' says highest-stat '^status 0$'
+check 'even on that CPU' says highest-same-cpu '^status 0$'
+check 'so does perf record' says highest-record '^status 0$'
+check 'and imc record' says highest-imc '^status 0$'
 for program in phases other; do
 	check "of two programs on one CPU, $program has 37.5% in its first phase" \
 		says shared "^ *3[5-9]\.[0-9]+% +$program +$program +\[\.\] first"
@@ -61,6 +66,7 @@ check 'the other core has' has_the_loop other-core
 check "PERF_UNGUARDED=1 shows Linux's 0" same "$(count_in unguarded)" 0
 
 boot 'try-perf threads no_hotplug' "${flags[@]}" --threads 2
+check '-A does not let "percore" add a core up twice' says each-core '<not supported>,,core_imc'
 check 'a core keeps its count when its other thread goes offline' says one-left '^[0-9]+,'
 check "it has none when the event's own CPU goes offline" has_no_count none-left offline
 check 'and locks out no thread event' says after-threads '^[1-9][0-9]*,'
