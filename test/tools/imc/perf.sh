@@ -22,7 +22,7 @@ has_no_count() {
 	same "$(count_in "$1")" '<not counted>' && says "$1.errors" "^perf: .* not available: .*$2"
 }
 
-boot_with_sentry after-blink 'try-perf mixed hotplug nest' "${flags[@]}"
+boot 'try-perf mixed hotplug nest' "${flags[@]}"
 check 'a core event beside a thread event is refused, with the reason' \
 	says outer.errors '^perf: .*thread_imc or trace_imc was in use'
 check 'and its core counts afterwards' has_the_loop core
@@ -66,7 +66,7 @@ check 'nor has a task that ran there' has_no_count silent-thread 'counted nothin
 check 'the other core has' has_the_loop other-core
 check "PERF_UNGUARDED=1 shows Linux's 0" same "$(count_in unguarded)" 0
 
-boot_with_sentry after-threads 'try-perf threads no_hotplug' "${flags[@]}" --threads 2
+boot 'try-perf threads no_hotplug' "${flags[@]}" --threads 2
 check '-A does not let "percore" add a core up twice' says each-core '<not supported>,,core_imc'
 check 'a core keeps its count when its other thread goes offline' says one-left '^[0-9]+,'
 check "it has none when the event's own CPU goes offline" has_no_count none-left offline

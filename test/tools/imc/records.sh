@@ -24,16 +24,6 @@ boot() {
 		bail_out 'the guest handed over no records'
 }
 
-# boot_with_sentry RECORD COMMAND FLAG...: the record is of a thread event after a core's hotplug.
-# A sentry comes too late if the host stops its CPU at that moment, so it gets three tries.
-boot_with_sentry() {
-	for try in 1 2 3; do
-		boot "${@:2}"
-		grep -q 'only one of' "$records/$1.errors" || return 0
-		echo "# try $try of 3 ended in a lock-out"
-	done
-}
-
 # pack ARGUMENT...: make $records/flash.
 pack() {
 	"$build/imc-catalog" pack --flash --output "$records/flash" "$@" >"$records/pack" 2>&1 ||

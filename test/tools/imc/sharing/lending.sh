@@ -17,8 +17,7 @@ has_only_the_nest() {
 		(.cores | length == 2 and all(.instructions.not_available // \"\" | contains(\"$2\"))))"
 }
 
-boot_with_sentry after-hotplug \
-	'share-cores monitors loans stopped impostor stranger paranoid hotplug lock_out' --chips 1 \
+boot 'share-cores monitors loans stopped impostor stranger paranoid hotplug lock_out' --chips 1 \
 	--file test/tools/imc/sharing/share-cores --file "$build/test/tools/imc/sharing/as-nobody" "$@"
 
 check 'record borrows from them, although one is in a sandbox and samples once a day' succeeded profile

@@ -291,3 +291,17 @@ TEST(a_core_that_loses_all_its_threads_is_said_to_have_been_offline)
 	assert_contains(gap_text(instructions()->gap), "offline for part of the time");
 	assert_it_counts();
 }
+
+/* Events opened before Linux lists the CPU would get no sentry. */
+TEST(a_core_that_is_still_coming_online_is_not_opened)
+{
+	machine_boot("power9");
+	machine_put("0,2-3", CPU_FOLDER "/online");
+	start();
+	assert_int_equal(machine_core(0, 1)->users, 0);
+	assert_true(machine_core(0, 0)->users);
+
+	machine_set_online(0, 1, true);
+	sample_after(1);
+	assert_it_counts();
+}
