@@ -377,6 +377,8 @@ ssize_t __wrap_read(int fd, void *to, size_t size)
 		return __real_read(fd, to, size);
 	opened = &machine.opened[fd - FIRST_FD];
 	machine.cores[opened->cpu].interrupts += opened->of_core;
+	if (opened->of_core && machine.cores[opened->cpu].on_reading)
+		machine.cores[opened->cpu].on_reading();
 	if (opened->leader != fd) {
 		words[0] = read_event(opened);
 		return sizeof(*words);

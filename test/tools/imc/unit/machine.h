@@ -48,6 +48,7 @@ struct machine_core {
 	unsigned int interrupts; /* one for each reading */
 	bool stands_still;
 	int start_error; /* for each event that is opened */
+	void (*on_reading)(void); /* or NULL */
 };
 
 struct machine_core *machine_core(int chip, int core);

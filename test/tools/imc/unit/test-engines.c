@@ -305,3 +305,48 @@ TEST(a_core_that_is_still_coming_online_is_not_opened)
 	sample_after(1);
 	assert_it_counts();
 }
+
+static void put_hotplug_step(int cpu, const char *step)
+{
+	machine_put("  0: offline\n150: perf:online\n236: online\n", CPU_FOLDER "/hotplug/states");
+	machine_put(step, CPU_FOLDER "/cpu%d/hotplug/state", cpu);
+}
+
+/* Linux lists a CPU before perf takes events on it, and refuses them as if there were no PMU. */
+TEST(a_listed_cpu_that_is_not_ready_is_no_fault_of_the_firmware)
+{
+	boot_and_start();
+	machine_set_online(0, 1, false);
+	put_hotplug_step(1, "149\n");
+	machine_core(0, 1)->start_error = ENODEV;
+	machine_set_online(0, 1, true);
+	sample_after(1);
+	assert_int_equal(instructions()->gap, GAP_OFFLINE);
+	assert_the_rest_is_available();
+
+	put_hotplug_step(1, "236\n");
+	machine_core(0, 1)->start_error = 0;
+	sample_after(1);
+	assert_it_counts();
+}
+
+static void take_the_second_thread(void)
+{
+	machine_core(0, 1)->on_reading = NULL;
+	machine_set_second_thread(false);
+}
+
+/* Another CPU's leaving causes a reading and then a scan, whose list no longer has the thread. */
+TEST(a_thread_that_leaves_just_before_a_scan_is_still_a_warning)
+{
+	machine_boot("power9");
+	machine_set_second_thread(true);
+	start();
+	machine_core(0, 1)->on_reading = take_the_second_thread;
+	machine_set_online(1, 1, false);
+	machine_wait(0.5);
+	assert_int_equal(machine_core(0, 1)->users, 0);
+	sample_after(1);
+	assert_int_equal(instructions()->gap, GAP_LOST_THREAD);
+	assert_it_counts();
+}
