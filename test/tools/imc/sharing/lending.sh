@@ -41,7 +41,7 @@ check "Debian's setting is named to a user with CAP_PERFMON" was_refused paranoi
 check 'hotplug during a loan locks nothing out' succeeded after-lent-hotplug
 check "nor does a core's only thread that goes offline under a monitor" succeeded after-hotplug
 check 'under an unguarded perf it does, and the refusal gives the fix' \
-	was_refused locked-out 1 'went offline.*chcpu'
+	was_refused locked-out 1 'went offline.*cpuN/online'
 check 'status names the lock-out' says diagnosis '^  locked-out: '
 check 'the fix works' succeeded repaired
 check 'no monitor complains' same "$(grep -hvE '^imc: listening on' "$records"/ended.*)" ''

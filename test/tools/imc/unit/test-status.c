@@ -152,7 +152,7 @@ static void keep_claim_of_dead_events(void)
 TEST(a_claim_on_the_cores_is_a_lock_out_only_if_no_engine_runs)
 {
 	assert_problem(keep_claim_of_dead_events(), "locked-out", "went offline");
-	assert_contains(status.problems->advice, "chcpu");
+	assert_contains(status.problems->advice, "cpuN/online");
 
 	start();
 	keep_claim_of_dead_events();
