@@ -350,3 +350,26 @@ TEST(a_thread_that_leaves_just_before_a_scan_is_still_a_warning)
 	assert_int_equal(instructions()->gap, GAP_LOST_THREAD);
 	assert_it_counts();
 }
+
+TEST(a_thread_that_came_later_and_is_leaving_during_a_scan_is_a_warning)
+{
+	boot_and_start();
+	machine_set_second_thread(true);
+	machine_wait(0.5);
+	assert_true(machine_core(0, 1)->users);
+
+	put_hotplug_step(MACHINE_CHIPS * MACHINE_CORES, "149\n");
+	machine_set_online(1, 1, false);
+	machine_wait(0.2);
+	assert_int_equal(machine_core(0, 1)->users, 0);
+}
+
+TEST(waiting_for_one_cpu_does_not_interrupt_the_others)
+{
+	machine_boot("power9");
+	put_hotplug_step(0, "149\n");
+	start();
+	machine_core(0, 1)->interrupts = 0;
+	machine_wait(1);
+	assert_int_equal(machine_core(0, 1)->interrupts, 0);
+}
