@@ -364,6 +364,20 @@ TEST(a_thread_that_came_later_and_is_leaving_during_a_scan_is_a_warning)
 	assert_int_equal(machine_core(0, 1)->users, 0);
 }
 
+TEST(a_core_whose_events_died_also_settles_after_losing_a_thread)
+{
+	machine_boot("power9");
+	machine_set_second_thread(true);
+	start();
+	put_hotplug_step(MACHINE_CHIPS * MACHINE_CORES, "149\n");
+	machine_set_online(0, 1, false);
+	machine_set_online(0, 1, true);
+	machine_wait(0.5);
+	assert_int_equal(machine_core(0, 1)->users, 0);
+	sample_after(1);
+	assert_it_counts();
+}
+
 TEST(waiting_for_one_cpu_does_not_interrupt_the_others)
 {
 	machine_boot("power9");
