@@ -67,6 +67,11 @@ type_quit_key() {
 type_quit_key | SHELL=/bin/bash script -qc "${guest[*]@Q} --shell" /dev/null >"$work/screen"
 check 'Ctrl-] saves a share' is_saved
 
+start --cmd "trap '' TERM; $job; sleep 1000"
+kill -TERM "$launcher"
+wait_for_launcher
+check 'a program that had to be killed is reported' ended 143 'files may be unfinished'
+
 # This guest stays alive, but can never write its share out.
 stuck=(--cmd "$job"'; mkdir /tmp/m; truncate -s 1M /tmp/fs; mke2fs -F /tmp/fs >/dev/null
 	mount -o loop /tmp/fs /tmp/m; fsfreeze --freeze /tmp/m; echo stuck; touch /tmp/m/file')
