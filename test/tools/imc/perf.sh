@@ -29,6 +29,9 @@ check 'and its core counts afterwards' has_the_loop core
 check 'so does a task' has_the_loop thread
 check 'a core that was offline meanwhile has no count' has_no_count blinked offline
 check 'and locks out no thread event' says after-blink '^[1-9][0-9]*,'
+check "a nest counts on while another CPU leaves" says other-cpu '^[0-9]'
+check 'it has no count if Linux moved its events meanwhile' has_no_count moved offline
+check 'nor has it under imc' says imc-moved '^chip 0 .*not available.*went offline'
 check 'a running nest has a count' says running '^[0-9]'
 check 'a paused one has none, also in a group that another event leads' has_no_count paused microcode
 [[ ${1:-} == whole ]] || finish

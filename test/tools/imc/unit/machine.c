@@ -57,10 +57,10 @@ static struct {
 		size_t event;
 		int cpu, leader;
 		uint64_t start, nanoseconds;
-		bool is_dead, is_closed, of_core;
+		bool is_dead, is_closed, of_core, of_nest;
 	} * opened;
 	size_t file_count, event_count, opened_count;
-	bool is_offline[CPUS], microcode_is_dead[MACHINE_CHIPS];
+	bool is_offline[CPUS], microcode_is_dead[MACHINE_CHIPS], nest_is_released[MACHINE_CHIPS];
 	struct machine_core cores[CPUS];
 	double now, engine_seconds[CPUS], microcode_seconds[MACHINE_CHIPS];
 	unsigned int hotplugs;
@@ -207,8 +207,8 @@ void machine_set_online(int chip, int core, bool online)
 	machine_remove(folder);
 	machine.cores[cpu].users = 0;
 	for (size_t i = 0; i < machine.opened_count; i++)
-		machine.opened[i].is_dead |= machine.opened[i].cpu == cpu &&
-					     !machine.events[machine.opened[i].event].of_nest;
+		machine.opened[i].is_dead |=
+			machine.opened[i].cpu == cpu && !machine.opened[i].of_nest;
 }
 
 void machine_set_second_thread(bool online)
@@ -229,6 +229,11 @@ void machine_set_microcode(int chip, bool running)
 	machine.microcode_is_dead[chip] = !running;
 }
 
+void machine_release_nest(int chip)
+{
+	machine.nest_is_released[chip] = true;
+}
+
 void machine_clear_nest(int chip)
 {
 	machine.microcode_seconds[chip] = 0;
@@ -246,7 +251,8 @@ static void pass_time(double seconds)
 {
 	machine.now += seconds;
 	for (int chip = 0; chip < MACHINE_CHIPS; chip++)
-		machine.microcode_seconds[chip] += machine.microcode_is_dead[chip] ? 0 : seconds;
+		if (!machine.microcode_is_dead[chip] && !machine.nest_is_released[chip])
+			machine.microcode_seconds[chip] += seconds;
 	for (int cpu = 0; cpu < CPUS; cpu++)
 		if (machine.cores[cpu].users && !machine.cores[cpu].stands_still)
 			machine.engine_seconds[cpu] += seconds;
@@ -357,7 +363,11 @@ long __wrap_syscall(long number, ...)
 		.leader = leader < 0 && attributes->read_format & PERF_FORMAT_GROUP ? fd : leader,
 		.start = task < 0 ? *count_of(attributes->config, cpu) : 0,
 		.of_core = is_pmu("core_imc", attributes->type),
+		.of_nest = attributes->type != PERF_TYPE_SOFTWARE && cpu >= 0 &&
+			   machine.events[attributes->config].of_nest,
 	};
+	if (machine.opened[fd - FIRST_FD].of_nest)
+		machine.nest_is_released[cpu / MACHINE_CORES] = false;
 	return fd;
 }
 

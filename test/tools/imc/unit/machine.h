@@ -39,6 +39,9 @@ void machine_set_second_thread(bool online);
 /* The clock among a chip's nest counters runs only while its microcode does. */
 void machine_set_microcode(int chip, bool running);
 
+/* Pauses a nest until its next event is opened, as Linux does when it believes that none is left. */
+void machine_release_nest(int chip);
+
 /* Sets all of a chip's nest counters to 0. */
 void machine_clear_nest(int chip);
 

@@ -260,6 +260,30 @@ TEST(a_nest_that_paused_for_a_part_costs_that_interval)
 	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NONE);
 }
 
+TEST(a_nest_that_linux_has_paused_under_its_events_is_started_again)
+{
+	boot_and_start();
+	machine_release_nest(0);
+	sample_after(1);
+	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NEST_STOPPED);
+	sample_after(1);
+	sample_after(1);
+	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NONE);
+}
+
+/* Linux counts nothing while it moves a nest's events to another CPU. */
+TEST(a_nest_whose_cpu_has_left_costs_that_interval)
+{
+	boot_and_start();
+	machine_set_online(0, 0, false);
+	machine_set_online(0, 0, true);
+	sample_after(1);
+	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_LOST_THREAD);
+	assert_int_equal(reading_at(sample, 1, 0, MEMORY_READ)->gap, GAP_NONE);
+	sample_after(1);
+	assert_int_equal(reading_at(sample, 0, 0, MEMORY_READ)->gap, GAP_NONE);
+}
+
 static void lose_a_thread(void)
 {
 	machine_boot("power9");

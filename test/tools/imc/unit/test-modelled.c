@@ -96,3 +96,22 @@ TEST(an_event_that_needs_a_nest_is_available_only_if_some_nest_has_counted)
 				 chip == MACHINE_CHIPS - 1 ? GAP_NEST_STOPPED : GAP_NONE);
 	}
 }
+
+TEST(a_nest_whose_cpu_has_left_is_not_said_to_have_stopped)
+{
+	static const struct metric_kind kind = { .per_core = true };
+	static const struct term term = { 0, "core", "CPM_CS_FROM_MEM_LOCAL", 1 };
+	struct plan plan = { 0 };
+	struct source *source;
+
+	machine_boot("power9");
+	model_feeds("CPM_CS_FLOP", "CPM_CS_FROM_MEM_LOCAL", " while-nest-counts");
+	plan_add_column(&plan, &kind);
+	assert_true(plan_add_term(&plan, &term));
+	source = source_open_plan(&plan);
+	__lsan_ignore_object(source);
+	machine_set_microcode(0, false);
+	machine_set_online(1, 0, false);
+	machine_wait(1);
+	assert_int_equal(reading_in(source->sample(source)->places, 0)->gap, GAP_INTERRUPTED);
+}
